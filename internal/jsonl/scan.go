@@ -1,0 +1,243 @@
+// Package jsonl reads JSON Lines as they are found on disk. Bytes go in; whole
+// records come out with their line numbers, and damage is listed beside them.
+package jsonl
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/benchtui/benchtui/internal/textio"
+)
+
+// maxListed bounds the damage listed line by line for one file.
+const maxListed = 100
+
+// Record is one whole JSON object. Its Value is valid until the next record.
+type Record struct {
+	Value
+	Line int
+	// Salvaged marks the end of a damaged line. It may be a mere fragment, so
+	// a reader that does not recognise it has nothing more to report.
+	Salvaged bool
+}
+
+// Damage is a part of the file that was lost.
+type Damage struct {
+	Line    int
+	Message string
+}
+
+// Scanner reads records from one file.
+type Scanner struct {
+	// Growing says that the file is still being written, so that an
+	// unfinished last line is no damage.
+	Growing bool
+	// OnText, if set, is given each line that is plain text.
+	OnText func(line int, text string)
+
+	lines    lines
+	index    index
+	line     int
+	started  bool
+	damage   []Damage
+	unlisted int
+}
+
+// NewScanner reads from r, whose size is about sizeHint bytes.
+func NewScanner(r io.Reader, sizeHint int64) *Scanner {
+	return &Scanner{lines: lines{r: r, hint: int(min(sizeHint, chunkSize))}}
+}
+
+// Line is the number of the last line read.
+func (s *Scanner) Line() int { return s.line }
+
+// Damage lists what has been lost so far.
+func (s *Scanner) Damage() []Damage {
+	if s.unlisted > 0 {
+		return append(s.damage, Damage{Message: fmt.Sprintf("%d more damaged lines", s.unlisted)})
+	}
+	return s.damage
+}
+
+// Report adds damage that only the caller can recognise.
+func (s *Scanner) Report(line int, message string) {
+	if len(s.damage) >= maxListed {
+		s.unlisted++
+		return
+	}
+	s.damage = append(s.damage, Damage{line, message})
+}
+
+// Records yields each object. A top-level array stands for its elements.
+func (s *Scanner) Records() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for {
+			text, tooLong, ok := s.lines.next()
+			if !ok {
+				break
+			}
+			s.line++
+			if tooLong {
+				s.Report(s.line, "the line is "+textio.TooLarge(MaxLine).Error())
+			} else if !s.readLine(text, yield) {
+				return
+			}
+		}
+		if err := s.lines.failure(); err != nil {
+			s.Report(s.line, "reading stopped here: "+textio.Cause(err))
+		}
+	}
+}
+
+func (s *Scanner) readLine(raw string, yield func(Record) bool) bool {
+	// A byte order mark can open any line of files that were joined together.
+	text := strings.TrimPrefix(strings.TrimSpace(raw), "\ufeff")
+	if text == "" {
+		return true
+	}
+	if !s.started && (text == "{" || text == "[") {
+		if next := s.lines.peek(); next == ' ' || next == '\t' {
+			return s.readDocuments(raw, yield)
+		}
+	}
+	unfinished := s.Growing && !strings.HasSuffix(raw, "\n")
+	if strings.IndexByte(text, 0) < 0 {
+		return s.readPiece(text, unfinished, yield)
+	}
+	if !unfinished {
+		s.Report(s.line, fmt.Sprintf("%d NUL bytes stand where text was", strings.Count(text, "\x00")))
+	}
+	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == 0 }) {
+		if !s.readPiece(strings.TrimSpace(piece), true, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// readPiece reads the records of one line; there are several when a newline was lost.
+func (s *Scanner) readPiece(text string, quiet bool, yield func(Record) bool) bool {
+	for looksLikeJSON(text) {
+		end, err := s.index.parse(text)
+		if err != nil {
+			if quiet && errors.Is(err, errCut) {
+				return true
+			}
+			if !quiet {
+				s.Report(s.line, err.Error())
+			}
+			return s.salvage(text, yield)
+		}
+		if !s.emit(yield) {
+			return false
+		}
+		text = strings.TrimLeft(text[end:], ", \t\r")
+	}
+	switch {
+	case text == "" || quiet && !strings.HasSuffix(text, "}"):
+		return true
+	case !quiet && strings.HasSuffix(text, "}") && strings.Contains(text[:max(0, lastObject(text))], `":`),
+		!quiet && strings.HasSuffix(text, "}") && lastObject(text) < 0 && strings.Contains(text, `":`):
+		s.Report(s.line, "the start of the line is missing")
+	case !quiet && s.OnText != nil:
+		s.OnText(s.line, text)
+	}
+	return s.salvage(text, yield)
+}
+
+func looksLikeJSON(text string) bool {
+	if rest, ok := strings.CutPrefix(text, "["); ok {
+		rest = strings.TrimLeft(rest, " ")
+		return strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "[")
+	}
+	return strings.HasPrefix(text, "{")
+}
+
+// salvage recovers a whole record that was glued to the end of something else.
+func (s *Scanner) salvage(text string, yield func(Record) bool) bool {
+	start := lastObject(text)
+	if start <= 0 {
+		return true
+	}
+	if _, err := s.index.parse(text[start:]); err != nil {
+		return true
+	}
+	return yield(Record{Value: Value{x: &s.index}, Line: s.line, Salvaged: true})
+}
+
+func (s *Scanner) emit(yield func(Record) bool) bool {
+	s.started = true
+	root := Value{x: &s.index}
+	if root.IsObject() {
+		return yield(Record{Value: root, Line: s.line})
+	}
+	at := NewLocator(Record{Value: root, Line: s.line})
+	for item := range root.Items() {
+		if !item.IsObject() {
+			s.Report(s.line, "a list holds something other than records")
+			break
+		}
+		if !yield(Record{Value: item, Line: at.Line(item)}) {
+			return false
+		}
+	}
+	return true
+}
+
+// readDocuments reads the rest of the file as indented JSON documents.
+func (s *Scanner) readDocuments(opening string, yield func(Record) bool) bool {
+	rest, ok := s.lines.rest()
+	if !ok {
+		s.Report(s.line, "the document is "+textio.TooLarge(MaxLine).Error())
+		return false
+	}
+	for text := opening + rest; ; {
+		start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+		s.line += strings.Count(text[:start], "\n")
+		if text = text[start:]; text == "" {
+			return true
+		}
+		// An unindented brace opens the next document, whatever became of this one.
+		end := len(text)
+		if next := strings.Index(text, "\n{"); next >= 0 {
+			end = next
+		}
+		if stop, err := s.index.parse(text[:end]); err != nil {
+			if !s.Growing || end < len(text) {
+				s.Report(s.line+strings.Count(text[:stop], "\n"), err.Error())
+			}
+		} else if end = stop; !s.emit(yield) {
+			return false
+		}
+		s.line += strings.Count(text[:end], "\n")
+		text = text[end:]
+	}
+}
+
+// Locator finds the lines of values inside an indented record, in order.
+type Locator struct {
+	text         string
+	offset, line int
+}
+
+// NewLocator starts at the top of a record.
+func NewLocator(r Record) *Locator {
+	return &Locator{text: r.x.text, offset: r.Offset(), line: r.Line}
+}
+
+// Line returns the line on which v starts.
+func (l *Locator) Line(v Value) int {
+	if v.x == nil {
+		return l.line
+	}
+	if at := v.Offset(); at >= l.offset {
+		l.line += strings.Count(l.text[l.offset:at], "\n")
+	} else {
+		l.line -= strings.Count(l.text[at:l.offset], "\n")
+	}
+	l.offset = v.Offset()
+	return l.line
+}

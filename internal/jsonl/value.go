@@ -1,0 +1,199 @@
+package jsonl
+
+import (
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/araddon/dateparse"
+	"github.com/tidwall/gjson"
+)
+
+// Value is a JSON value that is decoded only when asked. The zero Value is absent.
+// The strings it returns share the reader's buffer: clone those that you keep.
+type Value struct {
+	x *index
+	i int32
+}
+
+// Parse reads text that holds exactly one value.
+func Parse(text string) (Value, error) {
+	x := new(index)
+	end, err := x.parse(text)
+	if err == nil && x.skipSpace(end) < len(text) {
+		err = x.unexpected(x.skipSpace(end))
+	}
+	if err != nil {
+		return Value{}, &SyntaxError{Line: 1 + strings.Count(text[:end], "\n"), Cause: err}
+	}
+	return Value{x: x}, nil
+}
+
+// SyntaxError says where a document stops being JSON.
+type SyntaxError struct {
+	Line  int
+	Cause error
+}
+
+func (e *SyntaxError) Error() string { return e.Cause.Error() }
+
+// Raw is the value's JSON text.
+func (v Value) Raw() string {
+	if v.x == nil {
+		return ""
+	}
+	n := &v.x.nodes[v.i]
+	return v.x.text[n.start:n.end]
+}
+
+// Offset is where the value starts in the text of its record.
+func (v Value) Offset() int { return int(v.x.nodes[v.i].start) }
+
+func (v Value) first() byte {
+	if v.x == nil {
+		return 0
+	}
+	return v.x.text[v.x.nodes[v.i].start]
+}
+
+// Exists reports whether the value is present and not null.
+func (v Value) Exists() bool { return v.x != nil && v.first() != 'n' }
+
+// IsObject reports whether the value is an object.
+func (v Value) IsObject() bool { return v.first() == '{' }
+
+// IsArray reports whether the value is an array.
+func (v Value) IsArray() bool { return v.first() == '[' }
+
+// IsString reports whether the value is a string.
+func (v Value) IsString() bool { return v.first() == '"' }
+
+// Get returns a member of an object.
+func (v Value) Get(key string) Value {
+	if v.x == nil {
+		return Value{}
+	}
+	nodes := v.x.nodes
+	for i := v.i + 1; i < nodes[v.i].next; i = nodes[i].next {
+		if n := &nodes[i]; int(n.keyEnd-n.keyStart) == len(key) && v.x.text[n.keyStart:n.keyEnd] == key {
+			return Value{v.x, i}
+		}
+	}
+	return Value{}
+}
+
+// Any returns the first of the named members that exists.
+func (v Value) Any(keys ...string) Value {
+	for _, key := range keys {
+		if member := v.Get(key); member.Exists() {
+			return member
+		}
+	}
+	return Value{}
+}
+
+// Items yields the elements of an array, or the members of an object.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.x == nil {
+			return
+		}
+		for i := v.i + 1; i < v.x.nodes[v.i].next; i = v.x.nodes[i].next {
+			if !yield(Value{v.x, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Key is the name under which the value stands in its object.
+func (v Value) Key() string {
+	n := &v.x.nodes[v.i]
+	if n.keyStart == 0 {
+		return ""
+	}
+	return Unquote(v.x.text[n.keyStart-1 : n.keyEnd+1])
+}
+
+// Str is a string's content, or a number or boolean as written.
+func (v Value) Str() string {
+	switch v.first() {
+	case '"':
+		return Unquote(v.Raw())
+	case 0, 'n', 'N', '{', '[':
+		return ""
+	}
+	return v.Raw()
+}
+
+// Unquote decodes a whole JSON string.
+func Unquote(raw string) string {
+	if strings.IndexByte(raw, '\\') < 0 {
+		return raw[1 : len(raw)-1]
+	}
+	return gjson.Parse(raw).Str
+}
+
+// Float reads a finite number, bare or in a string.
+func (v Value) Float() (float64, bool) {
+	text := strings.TrimSpace(v.Str())
+	if text == "" {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0, false
+	}
+	return f, true
+}
+
+// maxAmount keeps sums and squares of hostile numbers finite.
+const maxAmount = 1e13
+
+// Amount reads a cost, duration or count, or returns nil.
+func (v Value) Amount() *float64 {
+	if f, ok := v.Float(); ok && f >= 0 && f <= maxAmount {
+		return &f
+	}
+	return nil
+}
+
+// Count reads a count. Anything else is 0.
+func (v Value) Count() int64 {
+	if f, ok := v.Float(); ok && f >= 0 && f <= maxAmount {
+		return int64(f)
+	}
+	return 0
+}
+
+// Bool reads a boolean, bare, in a string or as 0 and 1.
+func (v Value) Bool() (value, ok bool) {
+	switch strings.ToLower(strings.TrimSpace(v.Str())) {
+	case "true", "1", "1.0", "yes":
+		return true, true
+	case "false", "0", "0.0", "no":
+		return false, true
+	}
+	return false, false
+}
+
+// True reports whether the value is a true boolean.
+func (v Value) True() bool {
+	b, _ := v.Bool()
+	return b
+}
+
+// Time reads a date in any unambiguous spelling, or returns the zero time.
+func (v Value) Time() time.Time {
+	text := v.Str()
+	if text == "" || len(text) > 64 {
+		return time.Time{}
+	}
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		t, _ = dateparse.ParseStrict(text)
+	}
+	return t.UTC()
+}

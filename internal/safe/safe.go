@@ -1,0 +1,127 @@
+// Package safe makes untrusted text inert for each place where it is shown:
+// terminals, Markdown, spreadsheets and shell commands.
+package safe
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Text removes escape sequences, control characters and direction overrides.
+// Newlines and tabs stay; a lone carriage return becomes a newline, so that
+// what it would have overwritten stays visible.
+func Text(s string) string {
+	if isPlain(s) {
+		return s
+	}
+	s = strings.ToValidUTF8(s, "\ufffd")
+	// C1 controls become their two-byte forms, which Strip knows in UTF-8 text.
+	s = controls.Replace(s)
+	var b strings.Builder
+	// Line by line, so that an unterminated sequence hides no more than its line.
+	for line := range strings.Lines(s) {
+		body, ended := strings.CutSuffix(line, "\n")
+		if strings.IndexByte(body, ansi.ESC) >= 0 {
+			body = strings.ToValidUTF8(ansi.Strip(body), "")
+		}
+		b.WriteString(strings.Map(visible, body))
+		if ended {
+			b.WriteByte('\n')
+		}
+	}
+	return b.String()
+}
+
+var controls = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u009b", "\x1b[", "\u009d", "\x1b]", "\u009c", "\x1b\\", "\u0090", "\x1bP")
+
+func visible(r rune) rune {
+	switch {
+	case r == '\t':
+		return r
+	case r == '\u2028' || r == '\u2029':
+		return ' '
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b', r == '\u00ad':
+		return -1
+	}
+	return r
+}
+
+func isPlain(s string) bool {
+	for i := 0; i < len(s); {
+		c := s[i]
+		if c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r == utf8.RuneError || visible(r) != r {
+			return false
+		}
+		i += size
+	}
+	return true
+}
+
+var flatten = strings.NewReplacer("\n", " ", "\t", "    ")
+
+// Line is Text on one line, with tabs as spaces.
+func Line(s string) string { return flatten.Replace(Text(s)) }
+
+// Clip shortens s to about limit bytes on one line, and never shares its memory.
+func Clip(s string, limit int) string {
+	s = strings.TrimSpace(s)
+	tail := ""
+	if len(s) > limit {
+		for limit > 0 && !utf8.RuneStart(s[limit]) {
+			limit--
+		}
+		s, tail = s[:limit], "…"
+	}
+	return strings.Clone(strings.Join(strings.Fields(Text(s)), " ") + tail)
+}
+
+var markdown = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;",
+	// Forges link bare addresses and notify @names even when they are escaped.
+	"@", "@<!-- -->", "://", ":<!-- -->//", "www.", "www<!-- -->.")
+
+// Markdown makes s plain inline text, fit for a table cell.
+func Markdown(s string) string { return markdown.Replace(Line(s)) }
+
+// Fence wraps s in a code block that it cannot close.
+func Fence(s string) string {
+	s = Text(s)
+	longest, run := 2, 0
+	for _, c := range []byte(s) {
+		if run++; c != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "\n" + strings.TrimRight(s, "\n") + "\n" + fence
+}
+
+// Cell keeps a spreadsheet from reading text as a formula.
+func Cell(s string) string {
+	s = Line(s)
+	if trimmed := strings.TrimSpace(s); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + s
+	}
+	return s
+}
+
+// Command joins words into a shell command that passes each one unchanged.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		// Quote fails only on NUL, which no argument can hold.
+		quoted[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,132 @@
+// Package textio turns stored bytes into UTF-8 text, within a size limit.
+package textio
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxFile bounds a transcript or results file, once decompressed.
+	MaxFile = 1 << 30
+	// MaxSmallFile bounds rule files, state files and hand-kept notes.
+	MaxSmallFile = 32 << 20
+
+	maxZstdWindow = 128 << 20
+)
+
+// Decode honours a byte order mark.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// TooLarge is the refusal for input past limit bytes.
+func TooLarge(limit int64) error {
+	if limit >= 1<<30 {
+		return fmt.Errorf("larger than the limit of %d GiB", limit>>30)
+	}
+	return fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+}
+
+// Cause drops the operation and path that a file error repeats.
+func Cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err.Error()
+	}
+	return err.Error()
+}
+
+// File is the text of an open file.
+type File struct {
+	io.Reader
+	// Size is the stored size, a hint for buffers.
+	Size    int64
+	closers []io.Closer
+}
+
+// Close releases the file.
+func (f *File) Close() {
+	for _, c := range f.closers {
+		_ = c.Close() // Read-only: nothing can be lost.
+	}
+}
+
+// Open opens a regular file, plain or compressed with gzip or zstd.
+// Reading fails once it has given limit bytes.
+func Open(fsys fs.FS, name string, limit int64) (*File, error) {
+	// Stat first: opening a named pipe would block.
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > limit:
+		return nil, TooLarge(limit)
+	}
+	stored, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Size: info.Size(), closers: []io.Closer{stored}}
+	plain, err := f.decompress(bufio.NewReaderSize(stored, 32<<10))
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	f.Reader = Decode(&limited{plain, limit, limit})
+	return f, nil
+}
+
+func (f *File) decompress(r *bufio.Reader) (io.Reader, error) {
+	magic, _ := r.Peek(4) // A short file is simply not compressed.
+	switch {
+	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
+		return gzip.NewReader(r)
+	case bytes.Equal(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}):
+		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		if err != nil {
+			return nil, err
+		}
+		f.closers = append(f.closers, z.IOReadCloser())
+		return z, nil
+	}
+	return r, nil
+}
+
+// ReadFile returns the whole text of a file of at most limit bytes.
+func ReadFile(fsys fs.FS, name string, limit int64) (string, error) {
+	f, err := Open(fsys, name, limit)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	var text strings.Builder
+	text.Grow(int(f.Size))
+	_, err = io.Copy(&text, f)
+	return text.String(), err
+}
+
+// limited differs from io.LimitedReader in that passing the limit is an error.
+type limited struct {
+	r           io.Reader
+	left, limit int64
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	if l.left -= int64(n); l.left < 0 {
+		return 0, TooLarge(l.limit)
+	}
+	return n, err
+}

@@ -1,0 +1,60 @@
+// Package format is the contract between the transcript formats and the code
+// that opens files, with the tool vocabulary that the formats share.
+package format
+
+import (
+	"time"
+
+	"github.com/benchtui/benchtui/internal/jsonl"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+// Format is one way of writing a session down.
+type Format struct {
+	Name string
+	// Recognises reports whether a record can only be of this format.
+	Recognises func(jsonl.Value) bool
+	// NewReader starts to fill a session.
+	NewReader func(*transcript.Session, Parts) Reader
+}
+
+// Reader builds a session from a file's records.
+type Reader interface {
+	// Add takes the next record, and reports whether its type is known.
+	Add(jsonl.Record) bool
+	// Finish is called after the last record.
+	Finish()
+}
+
+// Parts gives the files in the folder that bears the transcript's name.
+type Parts interface {
+	// Read feeds one of them to the reader that start returns for its full name.
+	Read(name string, start func(file string) Reader)
+}
+
+// Stamp widens the session's span to include at.
+func Stamp(s *transcript.Session, at time.Time) {
+	if at.IsZero() {
+		return
+	}
+	if s.Start.IsZero() || at.Before(s.Start) {
+		s.Start = at
+	}
+	if at.After(s.End) {
+		s.End = at
+	}
+}
+
+// Note adds an event after the turns read so far.
+func Note(s *transcript.Session, e transcript.Event) {
+	e.After = len(s.Turns)
+	s.Events = append(s.Events, e)
+}
+
+// Text keeps a value for later decoding.
+func Text(v jsonl.Value) transcript.Text { return transcript.JSONText(v.Raw()) }
+
+// InclusiveTokens converts counts whose input includes the cache.
+func InclusiveTokens(prompt, cacheRead, cacheWrite, output int64) transcript.Tokens {
+	return transcript.Tokens{Input: max(0, prompt-cacheRead-cacheWrite), CacheRead: cacheRead, CacheWrite: cacheWrite, Output: output}
+}

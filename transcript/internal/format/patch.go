@@ -1,0 +1,59 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/benchtui/benchtui/transcript"
+)
+
+// patchChanges reads the "*** Begin Patch" language of the apply_patch tool.
+func patchChanges(patch string) (changes []transcript.Change) {
+	for section := range strings.SplitSeq("\n"+patch, "\n*** ") {
+		header, body, _ := strings.Cut(section, "\n")
+		verb, file, _ := strings.Cut(header, ": ")
+		switch verb {
+		case "Add File":
+			_, added := sides(body)
+			changes = append(changes, transcript.Change{Kind: transcript.Overwrite, Path: file, New: transcript.PlainText(added)})
+		case "Delete File":
+			changes = append(changes, transcript.Change{Kind: transcript.Delete, Path: file})
+		case "Update File":
+			changes = append(changes, Hunks(file, body)...)
+		case "Move to":
+			changes = append(changes, transcript.Change{Kind: transcript.Opaque, Path: file})
+		}
+	}
+	return changes
+}
+
+// Hunks turns each hunk of a diff into a replacement.
+func Hunks(file, diff string) (changes []transcript.Change) {
+	for i, hunk := range strings.Split("\n"+diff, "\n@@") {
+		if i == 0 && strings.HasPrefix(diff, "--- ") {
+			continue
+		}
+		_, body, _ := strings.Cut(hunk, "\n")
+		if before, after := sides(body); before != after {
+			changes = append(changes, transcript.Change{Kind: transcript.Replace, Path: file,
+				Old: transcript.PlainText(before), New: transcript.PlainText(after)})
+		}
+	}
+	if changes == nil {
+		return []transcript.Change{{Kind: transcript.Opaque, Path: file}}
+	}
+	return changes
+}
+
+func sides(hunk string) (before, after string) {
+	var old, updated strings.Builder
+	for line := range strings.Lines(hunk) {
+		text := strings.TrimSuffix(line[1:], "\n") + "\n"
+		if line[0] != '+' && line[0] != '\\' {
+			old.WriteString(text)
+		}
+		if line[0] != '-' && line[0] != '\\' {
+			updated.WriteString(text)
+		}
+	}
+	return old.String(), updated.String()
+}

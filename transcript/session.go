@@ -1,0 +1,166 @@
+// Package transcript describes an agent's session in no particular format:
+// turns, tool calls and token counts, each with its position in the file.
+// Package formats reads files into it.
+package transcript
+
+import (
+	"fmt"
+	"iter"
+	"time"
+)
+
+// Session is one transcript.
+type Session struct {
+	// Format names the file format, such as "claude-stream".
+	Format string
+	// Dir is the agent's working directory, Model its main model, and Version
+	// that of its CLI. Each is empty when the file does not say.
+	Dir, Model, Version string
+	// Start and End are the first and last timestamps, or zero.
+	Start, End time.Time
+	// Window is the main model's context window in tokens, or 0 if unknown.
+	Window int64
+
+	// Turns are the model's replies on the main lane.
+	Turns  []*Turn
+	Events []Event
+	// Totals is what the agent's CLI reported for the whole session.
+	Totals Totals
+	// Truncated says that the format closes with a result and this file lacks it.
+	Truncated bool
+	// Lines is the length of the file.
+	Lines int
+	// Parts names the other files that were read, such as sub-agents' logs.
+	Parts    []string
+	Problems []Problem
+}
+
+// Totals are a session's own closing figures. Nil is not reported.
+type Totals struct {
+	Line                       int
+	CostUSD, NumTurns, Seconds *float64
+	// MainOutput is the output tokens of the main lane alone.
+	MainOutput *float64
+	// Models covers everything billed, including what no line shows.
+	Models []ModelUsage
+}
+
+// ModelUsage is what one model was billed for.
+type ModelUsage struct {
+	Model   string
+	Tokens  Tokens
+	CostUSD *float64
+}
+
+// Tokens counts by billing class. Input excludes both cache classes.
+type Tokens struct {
+	Input, CacheWrite, CacheRead, Output int64
+	// CacheWriteHour is the part of CacheWrite that is kept for an hour.
+	CacheWriteHour int64
+}
+
+// Context is the size of the prompt.
+func (t Tokens) Context() int64 { return t.Input + t.CacheWrite + t.CacheRead }
+
+// Plus adds two counts.
+func (t Tokens) Plus(u Tokens) Tokens {
+	return Tokens{t.Input + u.Input, t.CacheWrite + u.CacheWrite, t.CacheRead + u.CacheRead, t.Output + u.Output, t.CacheWriteHour + u.CacheWriteHour}
+}
+
+// Turn is one model reply, with its tool calls and their results.
+type Turn struct {
+	ID, Model string
+	// File is empty unless the turn stands in one of the session's Parts.
+	File string
+	// Line is the turn's first line, from 1.
+	Line     int
+	Prose    []Prose
+	Thinking []Prose
+	Calls    []*Call
+	// Tokens is zero when the reply carries no usage.
+	Tokens Tokens
+	// OutputMeasured says that Tokens.Output is a count and not a placeholder.
+	OutputMeasured bool
+	// Start and End are the first and last timestamps of the turn, or zero.
+	Start, End time.Time
+}
+
+// Stamp widens the turn's span to include at.
+func (t *Turn) Stamp(at time.Time) {
+	if at.IsZero() {
+		return
+	}
+	if t.Start.IsZero() {
+		t.Start = at
+	}
+	if at.After(t.End) {
+		t.End = at
+	}
+}
+
+// WithSubagents yields the turn and then every turn nested under its calls.
+func (t *Turn) WithSubagents() iter.Seq[*Turn] {
+	return func(yield func(*Turn) bool) { t.walk(yield) }
+}
+
+func (t *Turn) walk(yield func(*Turn) bool) bool {
+	if !yield(t) {
+		return false
+	}
+	for _, call := range t.Calls {
+		for _, nested := range call.Turns {
+			if !nested.walk(yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Prose is a block of text that the model wrote.
+type Prose struct {
+	Line int
+	Text Text
+}
+
+// EventKind tells events apart.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	// Prompt is a message from the user.
+	Prompt EventKind = iota
+	// Hook is a hook's answer; its Text is what it added to the context.
+	Hook
+	// Compaction replaced the context with a summary.
+	Compaction
+	// Outage is a failure of login, rate limit or API.
+	Outage
+)
+
+// Event is something that happened between turns.
+type Event struct {
+	Kind EventKind
+	Line int
+	// After is the number of main-lane turns that came before it.
+	After int
+	// Name is a hook's event, such as "SessionStart".
+	Name string
+	Text Text
+	// Seconds is a hook's duration, where its lines carry timestamps.
+	Seconds *float64
+}
+
+// Problem is something that could not be read. Line is 0 for a whole file.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+}
