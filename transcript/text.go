@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -52,4 +53,30 @@ func (t Text) String() string {
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// Unnumber removes the line numbers that read tools put before a file's lines,
+// and whatever follows the last of them. First is the first line's number; if
+// it is 0, the text had no numbers and is returned whole.
+func Unnumber(output string) (text string, first int) {
+	var b strings.Builder
+	for line := range strings.Lines(output) {
+		padded := strings.TrimLeft(line, " ")
+		body := strings.TrimLeft(padded, "0123456789")
+		number, err := strconv.Atoi(padded[:len(padded)-len(body)])
+		content, ok := strings.CutPrefix(body, "\t")
+		if !ok {
+			content, ok = strings.CutPrefix(body, "→")
+		}
+		if err != nil || !ok && strings.TrimSpace(body) != "" {
+			break
+		}
+		if b.WriteString(content); first == 0 {
+			first = number
+		}
+	}
+	if first == 0 {
+		return output, 0
+	}
+	return b.String(), first
 }

@@ -1,0 +1,130 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchtui/benchtui/classify/internal/gate"
+	"github.com/benchtui/benchtui/classify/internal/match"
+	"github.com/benchtui/benchtui/classify/internal/ruleset"
+	"github.com/benchtui/benchtui/classify/internal/runner"
+	"github.com/benchtui/benchtui/classify/internal/shell"
+)
+
+// action is the unit that a rule matches: a tool, a command, or one access to one path.
+type action struct {
+	tool, subject string
+	words         []string
+	path          string
+	access        shell.Access
+}
+
+func (a *action) matches(r *ruleset.Rule) bool {
+	return (len(r.Access) == 0 || slices.Contains(r.Access, a.access.String())) &&
+		(len(r.Path) == 0 || a.path != "" && r.Path.Match(a.path)) &&
+		(len(r.Command) == 0 || r.Command.Match(a.words)) &&
+		(len(r.Tool) == 0 || r.Tool.Match(a.tool)) &&
+		(len(r.Subject) == 0 || r.Subject.Match(a.subject))
+}
+
+// kitLabel labels an action that belongs to a category other than task work.
+func (r *Rules) kitLabel(a *action) (Label, bool) { return r.firstRule(a, false) }
+
+func (r *Rules) firstRule(a *action, task bool) (Label, bool) {
+	for i := range r.set.Rules {
+		if rule := &r.set.Rules[i]; (rule.Category == Task) == task && a.matches(rule) {
+			return Label{Category: rule.Category, Activity: rule.Activity, Rule: rule.ID}, true
+		}
+	}
+	return Label{}, false
+}
+
+func (r *Rules) label(a *action) Label {
+	if label, ok := r.kitLabel(a); ok {
+		return label
+	}
+	return r.taskLabel(a)
+}
+
+func (r *Rules) taskLabel(a *action) Label {
+	if label, ok := r.firstRule(a, true); ok {
+		return label
+	}
+	return Label{Category: Task, Activity: "other", Rule: FallbackRule}
+}
+
+func (r *Rules) runnerOf(words []string) *runner.Runner {
+	for i := range r.set.Runners {
+		if r.set.Runners[i].Command.Match(words) && !r.set.Tests.Not.Match(words) {
+			return &r.set.Runners[i]
+		}
+	}
+	return nil
+}
+
+func (r *Rules) gateOf(tool string, words []string) *gate.Gate {
+	for i := range r.set.Gates {
+		g := &r.set.Gates[i]
+		if g.Tool.Match(tool) || g.Command.Match(words) && !slices.Contains(words, "--help") && !slices.Contains(words, "-h") {
+			return g
+		}
+	}
+	return nil
+}
+
+// commandName is a command with its sub-command, to count calls that no rule knows.
+func commandName(words []string) string {
+	if len(words) > 1 && !match.IsOption(words[1]) && !strings.ContainsAny(words[1], "/. =$\n") && len(words[1]) < 30 {
+		return words[0] + " " + words[1]
+	}
+	return words[0]
+}
+
+// spread shares a call equally among its distinct categories, and each
+// category equally among its distinct labels.
+func spread(labels []Label) []Label {
+	var distinct []Label
+	perCategory := map[string]int{}
+	for _, label := range labels {
+		label.Share = 0
+		if !slices.Contains(distinct, label) {
+			distinct = append(distinct, label)
+			perCategory[label.Category]++
+		}
+	}
+	for i := range distinct {
+		distinct[i].Share = 1 / float64(len(perCategory)*perCategory[distinct[i].Category])
+	}
+	return distinct
+}
+
+// blend adds a call's labels to its turn's, at the given weight.
+func blend(into, labels []Label, weight float64) []Label {
+	for _, label := range labels {
+		label.Share *= weight
+		i := slices.IndexFunc(into, func(l Label) bool { return l.Rule == label.Rule && l.Activity == label.Activity })
+		if i < 0 {
+			into = append(into, label)
+		} else {
+			into[i].Share += label.Share
+		}
+	}
+	return into
+}
+
+// largest finds the category with the largest share; the earlier one wins a tie.
+func largest(labels []Label, categories []Category) string {
+	best, bestShare := Task, 0.0
+	for _, c := range categories {
+		share := 0.0
+		for _, label := range labels {
+			if label.Category == c.ID {
+				share += label.Share
+			}
+		}
+		if share > bestShare+1e-9 {
+			best, bestShare = c.ID, share
+		}
+	}
+	return best
+}

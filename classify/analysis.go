@@ -1,0 +1,167 @@
+package classify
+
+// Analysis is what the rules make of one session. Except for Calls and
+// Touches, it holds none of the transcript's memory.
+type Analysis struct {
+	// Turns has an entry for each main-lane turn.
+	Turns []Turn
+	Flags []Flag
+	Facts Facts
+	// Calls explains each call, sub-agents' included, in the order they ran.
+	Calls []Call
+	// Touches lists every path that a call named.
+	Touches []Touch
+}
+
+// Turn is a turn's labels, whose shares add up to 1, and its claims.
+type Turn struct {
+	// Category has the largest share.
+	Category string
+	Labels   []Label
+	Claims   []Claim
+}
+
+// Label gives a share of a turn or a call to a category, by a named rule.
+type Label struct {
+	Category, Activity, Rule string
+	Share                    float64
+}
+
+// Mark points to a moment of a session.
+type Mark struct {
+	// Turn is the main-lane turn, from 1, or 0 before the first.
+	Turn int
+	Line int
+	// File is empty unless Line is in a sub-agent's own log.
+	File string
+	Text string
+}
+
+// ClaimKind is how something was called green.
+type ClaimKind string
+
+// The kinds of claim.
+const (
+	Gate       ClaimKind = "gate"
+	Acceptance ClaimKind = "acceptance"
+	Statement  ClaimKind = "statement"
+)
+
+// Verdict is what the transcript shows at the moment of a claim.
+type Verdict string
+
+// The verdicts.
+const (
+	Verified     Verdict = "verified"
+	Stale        Verdict = "stale"
+	Contradicted Verdict = "contradicted"
+	Empty        Verdict = "empty"
+	Adhoc        Verdict = "adhoc"
+	Untested     Verdict = "untested"
+	Unclear      Verdict = "unclear"
+)
+
+// Verdicts lists every verdict.
+func Verdicts() []Verdict {
+	return []Verdict{Verified, Stale, Contradicted, Empty, Adhoc, Untested, Unclear}
+}
+
+// Meaning says the verdict in plain words.
+func (v Verdict) Meaning() string {
+	return map[Verdict]string{
+		Verified:     "the last test run passed, and no source changed since",
+		Stale:        "tests passed, then source changed",
+		Contradicted: "the last test run failed or did not build",
+		Empty:        "the last test run ran no test",
+		Adhoc:        "no test ran, only a script of the agent's own",
+		Untested:     "no test and no script ran",
+		Unclear:      "a test ran, but its outcome cannot be read",
+	}[v]
+}
+
+// Claim is a moment when something was called green. Its Text is the quote.
+type Claim struct {
+	Mark
+	Kind    ClaimKind
+	Verdict Verdict
+	Rule    string
+	// The last of each before the claim, or nil.
+	Edit, Test, Script, Gate *Mark
+	// Withdrawn is the red gate or the admission of failure that followed, or nil.
+	Withdrawn *Mark
+}
+
+// The flags that a run can carry.
+const (
+	FlagInfra       = "infra"
+	FlagTruncated   = "truncated"
+	FlagLoop        = "loop"
+	FlagToolchain   = "toolchain"
+	FlagHiddenTests = "hidden_tests"
+	FlagCacheBreak  = "cache_break"
+)
+
+// Flag is a reason to doubt a run, with the line that shows it.
+type Flag struct {
+	Name string
+	Mark
+}
+
+// Facts are counts that describe how a session went.
+type Facts struct {
+	// GateCalls counts closing gate checks. LastGateGreen is nil if there was
+	// none or its answer cannot be read; CallsAfterGate counts the calls after it.
+	GateCalls, CallsAfterGate int
+	LastGateGreen             *bool
+	TestRuns, Scripts         int
+	TestedAfterLastEdit       bool
+	Commits, TodosClosed      int
+	// Ungoverned is the start-up notice that a kit is not in force, or nil.
+	Ungoverned *Mark
+	// Reads lists the files and skills that were read into the main context.
+	Reads []Read
+}
+
+// Read is something that a call brought into the context.
+type Read struct {
+	Turn, Bytes int
+	Name        string
+	// Kind is "persona", "skill" or "file".
+	Kind string
+}
+
+// Call explains one tool call.
+type Call struct {
+	// Turn is the main-lane turn; Line, File and ID identify the call.
+	Turn, Line int
+	File, ID   string
+	Labels     []Label
+	// Outcome says how the tests or the gate that it ran ended, and by which rule.
+	Outcome string
+	// Unmatched names the commands or the tool that only a fallback labelled.
+	Unmatched []string
+	// Writes lists what a shell call did to files.
+	Writes []Write
+}
+
+// Write is a shell command's change to a file. An empty Path is any file.
+type Write struct {
+	Path string
+	// Exact says that Content is the whole new file.
+	Exact   bool
+	Content string
+	Removed bool
+}
+
+// Touch is a path that a call named, resolved against its working directory.
+type Touch struct {
+	Mark
+	// Read says that the file's content came back; Own, that the agent wrote the file.
+	Read, Own bool
+}
+
+// FallbackRule labels what no rule matched, and AnswerRule a reply with no call.
+const (
+	FallbackRule = "fallback"
+	AnswerRule   = "no-call"
+)

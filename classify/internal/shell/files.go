@@ -1,0 +1,179 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/benchtui/benchtui/classify/internal/match"
+)
+
+// Access is what a command does to a path.
+type Access uint8
+
+// The kinds of access. Those from Create on change the file.
+const (
+	None Access = iota
+	// Mention is any other use of a path, such as entering it or passing it on.
+	Mention
+	List
+	Search
+	Read
+	Create
+	Modify
+	Remove
+)
+
+// Writes reports whether the access changes the file.
+func (a Access) Writes() bool { return a >= Create }
+
+func (a Access) String() string {
+	return [...]string{"", "", "list", "search", "read", "write", "write", "write"}[a]
+}
+
+// File is a path that a step touches.
+type File struct {
+	Path   string
+	Access Access
+	// Exact says that the step's Text is the file's whole new content.
+	Exact bool
+}
+
+// describe works out which files a step touches.
+func (w *walker) describe(step *Step, redirected []File) {
+	v, name, args := w.vocabulary, step.Words[0], step.Words[1:]
+	step.OnFiles = true
+	switch {
+	case name == "cd" || name == "pushd":
+		if dirs := operands(args, ""); len(dirs) > 0 {
+			w.dir = Resolve(w.dir, dirs[0])
+			step.Files = []File{{Path: w.dir, Access: Mention}}
+		}
+	case name == "echo" || name == "printf":
+		step.Text = strings.ReplaceAll(strings.Join(operands(args, ""), " "), `\n`, "\n") + "\n"
+	case w.describeChange(step, name, args):
+	case v.Search.Match(step.Words):
+		step.Files = w.searched(name, args)
+	case v.List.Match(step.Words):
+		step.Files = w.listed(name, args)
+	case v.Read.Match(step.Words):
+		step.Files = w.touch(nil, Read, operands(args, "-n -c -d -f -k -t")...)
+		if name == "cat" && len(step.Files) == 0 {
+			step.Files = w.touch(nil, Read, slices.DeleteFunc(slices.Clone(args), match.IsOption)...)
+		}
+	case isInterpreter(name) && w.describeInline(step, args):
+	default:
+		step.OnFiles = v.Silent.Match(step.Words) || v.Filters.Match(step.Words)
+		step.Files = w.touch(nil, Mention, slices.DeleteFunc(operands(args, "-c -e -m"), func(arg string) bool {
+			return !strings.ContainsAny(arg, "/.") && name != "mkdir" || strings.ContainsAny(arg, " \n")
+		})...)
+	}
+	copies := (name == "cat" && len(step.Files) == 0 || name == "tee") && step.Text != ""
+	step.Files = append(step.Files, redirected...)
+	touches := false
+	for i, file := range step.Files {
+		step.Files[i].Exact = copies && file.Access == Create
+		touches = touches || file.Access > Mention
+	}
+	if name == "tee" && step.Text == "" {
+		step.OnFiles, touches = false, false // It only logs another command's output.
+	}
+	step.Silent = !touches && (v.Silent.Match(step.Words) || v.Filters.Match(step.Words))
+}
+
+// describeChange handles the commands that can change files.
+func (w *walker) describeChange(step *Step, name string, args []string) bool {
+	files := operands(args, "")
+	switch name {
+	case "sed", "awk", "gawk", "jq", "yq", "perl":
+		inPlace := slices.ContainsFunc(args, isInPlace)
+		if name == "perl" && !inPlace {
+			return false
+		}
+		files = operands(args, "-e -f -F -v --expression")
+		if i := slices.Index(args, "-e"); i >= 0 && i+1 < len(args) && name != "jq" {
+			step.Text = args[i+1]
+		} else if len(files) > 0 {
+			step.Text, files = files[0], files[1:]
+		}
+		if inPlace {
+			step.Files = w.touch(nil, Modify, files...)
+		} else {
+			step.Files = w.touch(nil, Read, files...)
+		}
+	case "tee":
+		if slices.Contains(args, "-a") {
+			step.Files = w.touch(nil, Modify, files...)
+		} else {
+			step.Files = w.touch(nil, Create, files...)
+		}
+	case "touch":
+		step.Files = w.touch(nil, Modify, files...)
+	case "rm", "unlink", "rmdir":
+		step.Files = w.touch(nil, Remove, files...)
+	case "cp", "mv":
+		if len(files) < 2 {
+			return false
+		}
+		sources, target := files[:len(files)-1], files[len(files)-1]
+		for _, source := range sources {
+			into := target
+			if len(sources) > 1 || strings.HasSuffix(target, "/") || strings.HasSuffix(target, ".") {
+				into = path.Join(target, path.Base(source))
+			}
+			step.Files = w.touch(w.touch(step.Files, Mention, source), Create, into)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func isInPlace(arg string) bool {
+	if strings.HasPrefix(arg, "--") {
+		return strings.HasPrefix(arg, "--in-place")
+	}
+	letters, _, _ := strings.Cut(arg, ".")
+	return match.IsOption(arg) && len(letters) <= 5 && strings.Contains(letters, "i") && arg[1] != 'I' && arg[1] != 'M'
+}
+
+// searched leaves out the pattern: a word that is looked for is no action.
+func (w *walker) searched(name string, args []string) []File {
+	files := operands(args, "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type")
+	if len(files) > 0 && !slices.Contains(args, "-e") && !slices.Contains(args, "-f") && !slices.Contains(args, "--files") {
+		files = files[1:]
+	}
+	recursive := func(arg string) bool { return match.IsOption(arg) && arg[1] != '-' && strings.ContainsAny(arg, "rR") }
+	if len(files) == 0 && strings.HasSuffix(name, "grep") && slices.ContainsFunc(args, recursive) {
+		files = []string{"."}
+	}
+	return w.touch(nil, Search, files...)
+}
+
+func (w *walker) listed(name string, args []string) []File {
+	files := operands(args, "-L -I")
+	if name == "find" {
+		files = args
+		if end := slices.IndexFunc(args, func(arg string) bool { return match.IsOption(arg) || arg == "(" || arg == "!" }); end >= 0 {
+			files = args[:end]
+		}
+	}
+	if len(files) == 0 {
+		files = []string{"."}
+	}
+	return w.touch(nil, List, files...)
+}
+
+// operands drops options, and the values of the options listed in valued.
+func operands(args []string, valued string) (rest []string) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "":
+		case !match.IsOption(arg):
+			rest = append(rest, arg)
+		case valued != "" && strings.Contains(" "+valued+" ", " "+arg+" "):
+			i++
+		}
+	}
+	return rest
+}

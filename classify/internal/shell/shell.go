@@ -1,0 +1,300 @@
+// Package shell reads a script, without running it, into the simple commands
+// that it would run and the files that each would touch.
+package shell
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/benchtui/benchtui/classify/internal/match"
+)
+
+// Bounds that keep a hostile script cheap. Past them, only its first line is read.
+const (
+	maxScript  = 512 << 10
+	maxNesting = 500
+	maxSteps   = 500
+	maxWord    = 64 << 10
+	maxRounds  = 8
+	maxShells  = 4
+)
+
+// Vocabulary sorts commands by how they treat their arguments.
+type Vocabulary struct {
+	// Launchers run the rest of their words as a command.
+	Launchers match.Commands `toml:"launchers"`
+	// Silent commands take no share of a call beside a real one.
+	Silent match.Commands `toml:"silent"`
+	// Filters are silent too, unless they name a file.
+	Filters match.Commands `toml:"filters"`
+	Read    match.Commands `toml:"read"`
+	Search  match.Commands `toml:"search"`
+	List    match.Commands `toml:"list"`
+}
+
+// Step is one simple command.
+type Step struct {
+	// Words is the command without its launchers, led by the program's base name.
+	Words []string
+	// Program is the first word as written, so that ./check differs from check.
+	Program string
+	Files   []File
+	// OnFiles says that Files is all that the command does.
+	OnFiles bool
+	Silent  bool
+	// Text is what the step supplies to the files that it writes.
+	Text string
+	// Guarded says that the step runs only if the one before it succeeded.
+	Guarded bool
+	// Pipe holds the commands that the step's output passes through.
+	Pipe [][]string
+}
+
+// Script is a parsed shell call.
+type Script struct {
+	Steps []Step
+	// Dir is the working directory once the script has run.
+	Dir string
+	// Unparsed says that only the first line could be read.
+	Unparsed bool
+}
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// Parse reads a script that starts in dir.
+func Parse(script, dir string, vocabulary *Vocabulary) Script {
+	w := &walker{vocabulary: vocabulary, dir: dir}
+	if w.script(script) {
+		return Script{Steps: w.steps, Dir: w.dir}
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(script[:min(len(script), 1000)]), "\n")
+	if !w.script(line) {
+		w.command(strings.Fields(line), redirects{}, false)
+	}
+	return Script{Steps: w.steps, Dir: dir, Unparsed: true}
+}
+
+type walker struct {
+	vocabulary *Vocabulary
+	dir        string
+	variables  map[string]string
+	steps      []Step
+	shells     int
+	visited    int
+	// piped is the text that the previous command of a pipeline supplies.
+	piped string
+}
+
+func (w *walker) script(script string) bool {
+	if len(script) > maxScript || tooDeep(script) {
+		return false
+	}
+	parser, _ := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
+	parsers.Put(parser)
+	if err == nil {
+		w.statements(file.Stmts)
+	}
+	return err == nil
+}
+
+func tooDeep(script string) bool {
+	if len(script) < maxNesting {
+		return false
+	}
+	depth := 0
+	for i := range len(script) {
+		switch script[i] {
+		case '(', '{':
+			if depth++; depth > maxNesting {
+				return true
+			}
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return false
+}
+
+func (w *walker) statements(list []*syntax.Stmt) {
+	for _, stmt := range list {
+		w.statement(stmt, false)
+	}
+}
+
+func (w *walker) statement(stmt *syntax.Stmt, guarded bool) {
+	if w.visited++; w.visited > 8*maxSteps || len(w.steps) >= maxSteps {
+		return
+	}
+	io := w.redirects(stmt.Redirs)
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		w.call(cmd, io, guarded)
+		return
+	case *syntax.BinaryCmd:
+		w.binary(cmd, guarded)
+	case *syntax.Subshell:
+		dir := w.dir
+		w.statements(cmd.Stmts)
+		w.dir = dir
+	case *syntax.ForClause:
+		w.loop(cmd)
+	case *syntax.DeclClause:
+		w.assign(cmd.Args)
+	case *syntax.FuncDecl, nil:
+	default:
+		syntax.Walk(cmd, func(node syntax.Node) bool {
+			inner, ok := node.(*syntax.Stmt)
+			if ok {
+				w.statement(inner, guarded)
+			}
+			return !ok
+		})
+	}
+	if len(io.files) > 0 {
+		w.command([]string{":"}, io, guarded)
+	}
+}
+
+func (w *walker) binary(cmd *syntax.BinaryCmd, guarded bool) {
+	first := len(w.steps)
+	w.statement(cmd.X, guarded)
+	second := len(w.steps)
+	if cmd.Op != syntax.Pipe && cmd.Op != syntax.PipeAll {
+		w.statement(cmd.Y, cmd.Op == syntax.AndStmt)
+		return
+	}
+	if second > first {
+		w.piped = w.steps[second-1].Text
+	}
+	w.statement(cmd.Y, guarded)
+	w.piped = ""
+	if len(w.steps) > second {
+		for i := first; i < second; i++ {
+			w.steps[i].Pipe = append(w.steps[i].Pipe, w.steps[second].Words)
+		}
+	}
+}
+
+func (w *walker) loop(clause *syntax.ForClause) {
+	over, ok := clause.Loop.(*syntax.WordIter)
+	if !ok || len(over.Items) == 0 {
+		w.statements(clause.Do)
+		return
+	}
+	for _, item := range over.Items[:min(len(over.Items), maxRounds)] {
+		w.set(over.Name.Value, w.word(item))
+		w.statements(clause.Do)
+	}
+}
+
+func (w *walker) call(call *syntax.CallExpr, io redirects, guarded bool) {
+	w.assign(call.Assigns)
+	words := make([]string, 0, len(call.Args))
+	for i, arg := range call.Args {
+		if _, variable := arg.Parts[0].(*syntax.ParamExp); variable && i == 0 {
+			words = append(words, strings.Fields(w.word(arg))...) // $TOOL may hold several words.
+		} else {
+			words = append(words, w.word(arg))
+		}
+	}
+	if len(words) == 0 && len(io.files) > 0 {
+		words = []string{":"}
+	}
+	w.command(words, io, guarded)
+}
+
+func (w *walker) command(words []string, io redirects, guarded bool) {
+	if len(words) == 0 {
+		return
+	}
+	step := Step{Guarded: guarded, Text: io.stdin}
+	step.Program, step.Words = w.unwrap(words)
+	if inner, ok := innerScript(step.Words, io.stdin); ok && w.shells < maxShells {
+		dir := w.dir
+		w.shells++
+		parsed := w.script(inner)
+		w.dir, w.shells = dir, w.shells-1
+		if parsed {
+			return
+		}
+	}
+	if step.Text == "" {
+		step.Text = w.piped
+	}
+	w.describe(&step, io.files)
+	w.steps = append(w.steps, step)
+}
+
+// unwrap removes launchers, so that `uv run python -m pytest` is pytest.
+func (w *walker) unwrap(words []string) (program string, command []string) {
+	for {
+		program = words[0]
+		words[0] = strings.TrimSuffix(path.Base(program), ".exe")
+		if at := strings.LastIndexByte(words[0], '@'); at > 0 {
+			words[0] = words[0][:at]
+		}
+		skip := w.vocabulary.Launchers.Covers(words)
+		if skip > 0 {
+			skip = skipLauncherOptions(words, skip)
+		} else {
+			skip = launchedByInterpreter(words)
+		}
+		if skip == 0 || skip >= len(words) {
+			return program, words
+		}
+		words = words[skip:]
+	}
+}
+
+func skipLauncherOptions(words []string, at int) int {
+	for ; at < len(words); at++ {
+		switch word := words[at]; word {
+		case "--from", "--with", "--python", "--project", "--directory", "--package", "--spec", "--name", "--extra", "--group", "-n", "-u", "-C", "-k", "-I", "-P":
+			at++
+		case "-v", "-V":
+			return 0 // `command -v go` asks where go is.
+		default:
+			if word != "" && word[0] != '-' && (word[0] < '0' || word[0] > '9') && !strings.Contains(word, "=") {
+				return at
+			}
+		}
+	}
+	return at
+}
+
+// launchedByInterpreter finds the tool in `python -m TOOL` and `php vendor/bin/TOOL`.
+func launchedByInterpreter(words []string) int {
+	if !isInterpreter(words[0]) && words[0] != "coverage" {
+		return 0
+	}
+	for i := 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case word == "-m":
+			return i + 1
+		case word == "-c" || word == "-e" || word == "-r":
+			return 0
+		case strings.Contains(word, "vendor/bin/"), strings.Contains(word, "node_modules/"), strings.HasSuffix(word, "/bin/grimoire"):
+			return i
+		case word != "run" && !match.IsOption(word) && !strings.Contains(word, "="):
+			return 0
+		}
+	}
+	return 0
+}
+
+// innerScript finds the script of `bash -c SCRIPT` or `bash <<EOF`.
+func innerScript(words []string, stdin string) (string, bool) {
+	if name := words[0]; name != "bash" && name != "sh" && name != "zsh" && name != "dash" {
+		return "", false
+	}
+	for i := 1; i+1 < len(words); i++ {
+		if option := words[i]; match.IsOption(option) && option[1] != '-' && strings.HasSuffix(option, "c") {
+			return words[i+1], true
+		}
+	}
+	return stdin, len(words) == 1 && stdin != ""
+}

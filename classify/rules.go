@@ -1,0 +1,89 @@
+// Package classify reads a session as a reviewer would. A session and rules go
+// in; out come a label for each call and turn, and each claim that something
+// was green with the evidence behind it. It never sees the grader's result.
+package classify
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+
+	"github.com/benchtui/benchtui/classify/internal/ruleset"
+)
+
+//go:embed builtin/*.toml
+var builtin embed.FS
+
+// Task is the category of every call that no other category claims.
+const Task = ruleset.Task
+
+// RuleFile is a TOML rule file.
+type RuleFile struct{ Name, Text string }
+
+// Rules are the rules in force. They are safe for concurrent use.
+type Rules struct {
+	set   ruleset.Set
+	files []RuleFile
+}
+
+// NewRules returns the built-in rules, extended and overridden by each file in turn.
+func NewRules(extra ...RuleFile) (*Rules, error) {
+	r := new(Rules)
+	names, err := fs.Glob(builtin, "builtin/*.toml")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		text, err := builtin.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		r.files = append(r.files, RuleFile{name, string(text)})
+	}
+	r.files = append(r.files, extra...)
+	for _, file := range r.files {
+		if err := r.set.Add(file.Name, file.Text); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Files lists the rule files, weakest first.
+func (r *Rules) Files() []RuleFile { return slices.Clone(r.files) }
+
+// Origin is the file and line that define a rule, or "" for a fallback.
+func (r *Rules) Origin(rule string) string { return r.set.Origin(rule) }
+
+// Category is a cause to which turns are attributed.
+type Category struct {
+	ID, Label, Letter string
+	// Gated says that a run with this category is expected to call a gate.
+	Gated bool
+}
+
+// Categories lists the categories in the order that breaks ties, Task last.
+func (r *Rules) Categories() []Category {
+	var list []Category
+	var task Category
+	for _, c := range r.set.Categories {
+		if c.ID == Task {
+			task = Category(c)
+		} else {
+			list = append(list, Category(c))
+		}
+	}
+	return append(list, task)
+}
+
+// Behaviour names something that a run can do. When is a filter over runs.
+type Behaviour struct{ ID, Title, When string }
+
+// Behaviours lists the named behaviours.
+func (r *Rules) Behaviours() []Behaviour {
+	var list []Behaviour
+	for _, b := range r.set.Behaviours {
+		list = append(list, Behaviour(b))
+	}
+	return list
+}

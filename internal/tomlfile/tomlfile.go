@@ -1,0 +1,124 @@
+// Package tomlfile decodes a user's TOML strictly, and names the line of each mistake.
+package tomlfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// File is a decoded file, kept to locate later mistakes.
+type File struct {
+	Name  string
+	lines []string
+}
+
+var typeMistake = regexp.MustCompile(`^toml: line (\d+) \(last key "(.*?)"\): (.*)`)
+
+// Decode fills into from text. An unknown key is a mistake.
+func Decode(name, text string, into any) (*File, error) {
+	f := &File{Name: name, lines: strings.Split(text, "\n")}
+	meta, err := toml.Decode(text, into)
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, f.Errorf(f.lineOfQuoted(syntax.Message, syntax.Position.Line), "%s", syntax.Message)
+	}
+	if err != nil {
+		found := typeMistake.FindStringSubmatch(err.Error())
+		if found == nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		line, _ := strconv.Atoi(found[1])
+		if strings.HasSuffix(found[3], "slice") {
+			return nil, f.Errorf(f.lineOfScalar(found[2], line), "%s takes a list: put it in [brackets]", found[2])
+		}
+		return nil, f.Errorf(line, "%s: %s", found[2], found[3])
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		key := unknown[0]
+		return nil, f.Errorf(f.lineOfKey(key[len(key)-1]), "unknown key %q", key.String())
+	}
+	return f, nil
+}
+
+// Errorf describes a mistake on a line.
+func (f *File) Errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", f.Name, max(line, 1), fmt.Sprintf(format, args...))
+}
+
+// CheckVersion refuses a file written for a later release. No version means 1.
+func (f *File) CheckVersion(version, newest int) error {
+	if version > newest {
+		return f.Errorf(f.lineOfKey("version"), "version %d needs a newer benchtui; this one reads version %d", version, newest)
+	}
+	return nil
+}
+
+func (f *File) find(matches func(line string) bool) int {
+	for i, line := range f.lines {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") && matches(line) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// LineOf is the first line that holds text, or 0.
+func (f *File) LineOf(text string) int {
+	return f.find(func(line string) bool { return strings.Contains(line, text) })
+}
+
+// LineOfValue is the first line that sets key to the string value, or 0.
+func (f *File) LineOfValue(key, value string) int {
+	return f.find(func(line string) bool {
+		k, v, _ := strings.Cut(line, "=")
+		v = strings.TrimSpace(v)
+		return strings.TrimSpace(k) == key && (strings.HasPrefix(v, `"`+value+`"`) || strings.HasPrefix(v, "'"+value+"'"))
+	})
+}
+
+// TableLine is the header of the nth [[table]], from 0.
+func (f *File) TableLine(table string, n int) int {
+	return f.find(func(line string) bool {
+		if strings.HasPrefix(strings.ReplaceAll(line, " ", ""), "[["+table+"]]") {
+			n--
+		}
+		return n < 0
+	})
+}
+
+func (f *File) lineOfKey(key string) int {
+	return f.find(func(line string) bool {
+		name, _, _ := strings.Cut(line, "=")
+		return strings.Trim(name, ` []"`) == key
+	})
+}
+
+// The decoder keeps one position per key, the last; in a list of tables that
+// can be another table's. The two functions below find the real one.
+
+func (f *File) lineOfQuoted(message string, reported int) int {
+	if quoted, err := strconv.QuotedPrefix(message); err == nil {
+		if value, _ := strconv.Unquote(quoted); value != "" {
+			if line := f.find(func(l string) bool { return strings.Contains(l, quoted) || strings.Contains(l, "'"+value+"'") }); line > 0 {
+				return line
+			}
+		}
+	}
+	return reported
+}
+
+func (f *File) lineOfScalar(dotted string, reported int) int {
+	key := dotted[strings.LastIndexByte(dotted, '.')+1:]
+	line := f.find(func(line string) bool {
+		k, v, ok := strings.Cut(line, "=")
+		return ok && strings.TrimSpace(k) == key && !strings.HasPrefix(strings.TrimSpace(v), "[")
+	})
+	if line == 0 {
+		return reported
+	}
+	return line
+}
