@@ -1,0 +1,121 @@
+// Package words spells numbers and lists the way every screen and sentence does.
+package words
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Count is "1 run" or "3 runs".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List is "a, b and c". Past four items, the rest are counted.
+func List(items []string) string {
+	if len(items) > 4 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:3], ", "), len(items)-3)
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// Money keeps enough digits that a small amount does not read as nothing.
+func Money(usd float64) string {
+	switch size := math.Abs(usd); {
+	case usd < 0:
+		return "-" + Money(size)
+	case size < 1e-9:
+		return "$0"
+	case size < 0.0005:
+		return "<$0.001"
+	case size < 0.0995:
+		return fmt.Sprintf("$%.3f", usd)
+	case size < 1000:
+		return fmt.Sprintf("$%.2f", usd)
+	}
+	return fmt.Sprintf("$%.0f", usd)
+}
+
+// Seconds is a duration.
+func Seconds(s float64) string {
+	switch size := math.Abs(s); {
+	case size < 0.995 && size > 0:
+		return fmt.Sprintf("%.2fs", s)
+	case size < 9.95 && size > 0:
+		return fmt.Sprintf("%.1fs", s)
+	case size < 1000:
+		return fmt.Sprintf("%.0fs", s)
+	}
+	return fmt.Sprintf("%.0fm", s/60)
+}
+
+// Tokens is a count in thousands or millions.
+func Tokens(n float64) string {
+	switch size := math.Abs(n); {
+	case size < 1000:
+		return fmt.Sprintf("%.0f", n)
+	case size < 99_950:
+		return fmt.Sprintf("%.1fk", n/1e3)
+	case size < 999_500:
+		return fmt.Sprintf("%.0fk", n/1e3)
+	}
+	return fmt.Sprintf("%.1fM", n/1e6)
+}
+
+// Percent is a fraction. It reads 0% or 100% only when it is.
+func Percent(fraction float64) string {
+	text := fmt.Sprintf("%.0f%%", 100*fraction)
+	switch {
+	case text == "-0%":
+		return "0%"
+	case text == "0%" && fraction > 1e-9:
+		return "<1%"
+	case text == "100%" && fraction < 1-1e-9:
+		return ">99%"
+	}
+	return text
+}
+
+// Points is a difference between two rates.
+func Points(fraction float64) string { return Number(100*fraction) + " pt" }
+
+// Ratio is "×3.19".
+func Ratio(r float64) string { return fmt.Sprintf("×%.2f", r) }
+
+// Number has one decimal, unless it is whole.
+func Number(n float64) string {
+	if math.Abs(n-math.Round(n)) < 1e-9 {
+		return fmt.Sprintf("%.0f", math.Round(n)+0)
+	}
+	return Decimal(n)
+}
+
+// Decimal has one decimal, or two where one would read as zero.
+func Decimal(n float64) string {
+	if size := math.Abs(n); size < 1e-9 {
+		return "0"
+	} else if size < 0.05 {
+		return fmt.Sprintf("%.2f", n)
+	}
+	return fmt.Sprintf("%.1f", n)
+}
+
+// Signed makes a format show the sign of a difference.
+func Signed(format func(float64) string) func(float64) string {
+	return func(n float64) string {
+		switch {
+		case n > 1e-9:
+			return "+" + format(n)
+		case n < -1e-9:
+			return "-" + format(-n)
+		}
+		return format(0)
+	}
+}

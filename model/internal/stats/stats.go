@@ -1,0 +1,120 @@
+// Package stats holds the paired statistics. Each takes one number per task.
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	// exactUpTo is the most differing tasks whose sign flips are all counted.
+	exactUpTo = 24
+	samples   = 9999
+	// detectFactor is z(0.975) + z(0.80): 5% two-sided, with 80% power.
+	detectFactor = 2.80
+	tolerance    = 1e-9
+)
+
+// Quantile interpolates within sorted, which must not be empty.
+func Quantile(sorted []float64, q float64) float64 {
+	at := q * float64(len(sorted)-1)
+	low := int(at)
+	if low == len(sorted)-1 {
+		return sorted[low]
+	}
+	return sorted[low] + (at-float64(low))*(sorted[low+1]-sorted[low])
+}
+
+// Median of values, which must not be empty.
+func Median(values []float64) float64 { return Quantile(slices.Sorted(slices.Values(values)), 0.5) }
+
+// PassK is the chance that k replays drawn from n, of which c passed, all pass.
+func PassK(c, n, k int) float64 {
+	chance := 1.0
+	for i := range k {
+		chance *= float64(max(0, c-i)) / float64(n-i)
+	}
+	return chance
+}
+
+// Mean is a mean with its 95% t interval.
+type Mean struct {
+	Value float64
+	// Spread is false, and the rest unset, when the values are all equal.
+	Spread                   bool
+	T, Low, High, Detectable float64
+}
+
+// MeanOf summarises values, which must not be empty.
+func MeanOf(values []float64) Mean {
+	values = slices.Sorted(slices.Values(values)) // So that the order of rows cannot matter.
+	m := Mean{Value: stat.Mean(values, nil)}
+	if values[len(values)-1]-values[0] < tolerance {
+		return m
+	}
+	n := float64(len(values))
+	standardError := stat.StdErr(stat.StdDev(values, nil), n)
+	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * standardError
+	m.Spread, m.T, m.Low, m.High, m.Detectable = true, m.Value/standardError, m.Value-reach, m.Value+reach, detectFactor*standardError
+	return m
+}
+
+// SignFlip is the two-sided p of the sign-flip test on differences.
+func SignFlip(differences []float64) float64 {
+	d := slices.DeleteFunc(slices.Sorted(slices.Values(differences)), func(x float64) bool { return math.Abs(x) < tolerance })
+	observed := 0.0
+	for _, x := range d {
+		observed += x
+	}
+	if observed = math.Abs(observed) - tolerance; observed <= 0 {
+		return 1
+	}
+	if len(d) > exactUpTo {
+		return sampledFlips(d, observed)
+	}
+	// Count the pairs of half-sums that reach the observed one; the other tail mirrors it.
+	left, right := signedSums(d[:len(d)/2]), signedSums(d[len(d)/2:])
+	slices.Sort(right)
+	extreme := 0
+	for _, sum := range left {
+		extreme += len(right) - sort.SearchFloat64s(right, observed-sum)
+	}
+	return 2 * float64(extreme) / float64(len(left)*len(right))
+}
+
+func signedSums(d []float64) []float64 {
+	sums := make([]float64, 1, 1<<len(d))
+	for _, x := range d {
+		for i, sum := range sums {
+			sums[i], sums = sum+x, append(sums, sum-x)
+		}
+	}
+	return sums
+}
+
+// sampledFlips draws eight signs at a time, from a table of each group's sums.
+func sampledFlips(d []float64, observed float64) float64 {
+	random := rand.New(rand.NewPCG(1, 2))
+	totals := make([]float64, samples)
+	for group := range slices.Chunk(d, 8) {
+		sums, bits := signedSums(group), uint64(0)
+		for i := range totals {
+			if bits >>= 8; i%8 == 0 {
+				bits = random.Uint64()
+			}
+			totals[i] += sums[bits&uint64(len(sums)-1)]
+		}
+	}
+	extreme := 1
+	for _, total := range totals {
+		if math.Abs(total) >= observed {
+			extreme++
+		}
+	}
+	return float64(extreme) / (samples + 1)
+}

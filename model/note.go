@@ -1,0 +1,78 @@
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/benchtui/benchtui/classify"
+)
+
+// NoteKind is what a reviewer did.
+type NoteKind string
+
+// The kinds of note. The last two are corrections.
+const (
+	NoteMark     NoteKind = "mark"
+	NoteText     NoteKind = "note"
+	NoteCategory NoteKind = "category"
+	NoteVerdict  NoteKind = "verdict"
+)
+
+// NotAClaim is the verdict correction which says that a turn claimed nothing.
+const NotAClaim = "none"
+
+// CorrectionRule is the rule behind a label or a verdict that a reviewer set.
+const CorrectionRule = "correction"
+
+// Note is a reviewer's mark, remark or correction.
+type Note struct {
+	ID   string
+	Kind NoteKind
+	// Turn is 0 for a note on the whole run.
+	Turn int
+	// Text is the remark, or the corrected category or verdict.
+	Text string
+	Time time.Time
+	// Orphaned says that the turn it was written on is no longer in the
+	// transcript. Such a note is shown and changes nothing.
+	Orphaned bool
+}
+
+// WithNotes returns the run with its notes, and its corrections applied in order.
+func (r *Run) WithNotes(notes []Note) *Run {
+	trace := r.Trace
+	if trace != nil {
+		copied := *trace
+		copied.Turns = slices.Clone(trace.Turns)
+		trace = &copied
+	}
+	for _, note := range notes {
+		if !note.Orphaned && note.Turn >= 1 && note.Turn <= len(r.Turns()) {
+			trace.Turns[note.Turn-1].correct(note, &r.Trace.Turns[note.Turn-1])
+		}
+	}
+	noted := NewRun(r.Row, trace)
+	noted.Notes = notes
+	return noted
+}
+
+func (t *Turn) correct(note Note, original *Turn) {
+	switch note.Kind {
+	case NoteCategory:
+		t.Category, t.Corrected = note.Text, true
+		t.Labels = []classify.Label{{Category: note.Text, Activity: "corrected", Rule: CorrectionRule, Share: 1}}
+	case NoteVerdict:
+		t.Claims, t.Corrected = slices.Clone(original.Claims), true
+		if note.Text == NotAClaim {
+			t.Claims = nil
+			return
+		}
+		if len(t.Claims) == 0 {
+			t.Claims = []classify.Claim{{Kind: classify.Statement, Mark: classify.Mark{Turn: note.Turn, Line: t.Line, Text: "a claim that a reviewer marked"}}}
+		}
+		for i := range t.Claims {
+			t.Claims[i].Verdict, t.Claims[i].Rule = classify.Verdict(note.Text), CorrectionRule
+		}
+	default:
+	}
+}

@@ -1,0 +1,158 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchtui/benchtui/transcript"
+)
+
+// Schema is the version of the report's JSON. Fields are only ever added.
+const Schema = 1
+
+// Report is everything that is said of a campaign. Its JSON is the report command's.
+type Report struct {
+	Schema   int    `json:"schema"`
+	Name     string `json:"name"`
+	Baseline string `json:"baseline"`
+	// BorrowedFrom names the campaign that lent the baseline, if one did.
+	BorrowedFrom string `json:"baseline_borrowed_from,omitempty"`
+	// K is the usual number of replays, and so the k of pass^k.
+	K int `json:"k"`
+	// TurnsCounted is "num_turns", or "replies" when some arm has no num_turns.
+	TurnsCounted string `json:"turns_counted"`
+	Saturated    bool   `json:"saturated"`
+	// Corrections counts the turns that a reviewer corrected.
+	Corrections int                  `json:"corrections"`
+	Arms        []*Arm               `json:"arms"`
+	Comparisons []*Comparison        `json:"comparisons"`
+	Findings    []Finding            `json:"findings"`
+	Problems    []transcript.Problem `json:"problems"`
+
+	Campaign *Campaign `json:"-"`
+	// Tasks are the task ids in their order of first appearance.
+	Tasks       []string `json:"-"`
+	FalseGreens []*Run   `json:"-"`
+
+	turns metric
+}
+
+// Summarize computes the report. If baseline is no arm of the campaign, one is
+// chosen as Campaign.Baseline does.
+func Summarize(c *Campaign, baseline string) *Report {
+	r := &Report{Schema: Schema, Name: c.Name, Campaign: c, BorrowedFrom: c.Borrowed, TurnsCounted: "num_turns", turns: (*Run).HarnessTurns,
+		Arms: []*Arm{}, Comparisons: []*Comparison{}, Problems: append([]transcript.Problem{}, c.Problems...)}
+	var err error
+	if r.Baseline, err = c.Baseline(baseline); err != nil {
+		r.Baseline, _ = c.Baseline("")
+	}
+	if c.reportOnly() {
+		r.fromPublished()
+	} else {
+		r.fromRuns()
+	}
+	if base := r.Arm(r.Baseline); base != nil {
+		r.Saturated = len(base.Tasks) > 1 && 2*base.alwaysSolved() > len(base.Tasks)
+	}
+	r.Findings = r.find()
+	return r
+}
+
+func (r *Report) fromRuns() {
+	c := r.Campaign
+	byArm := groupBy(c.Runs, func(run *Run) string { return run.Arm })
+	for _, runs := range groupBy(c.Runs, func(run *Run) string { return run.Task }) {
+		r.Tasks = append(r.Tasks, runs[0].Task)
+	}
+	for _, runs := range byArm {
+		if !sampleOf(runs, (*Run).HarnessTurns).total().Known() && slices.ContainsFunc(runs, func(run *Run) bool { return len(run.Turns()) > 0 }) {
+			r.TurnsCounted, r.turns = "replies", (*Run).Replies
+		}
+	}
+	r.K = usualReplays(c.Runs)
+	for _, runs := range byArm {
+		r.Arms = append(r.Arms, r.summarizeArm(runs))
+	}
+	r.baselineFirst()
+	for i := 1; i < len(r.Arms); i++ {
+		r.Comparisons = append(r.Comparisons, r.compare(r.Arms[i], r.Arms[0]))
+	}
+	r.FalseGreens = filter(c.Runs, (*Run).FalseGreen)
+	for _, run := range c.Runs {
+		for i := 0; len(run.Notes) > 0 && i < len(run.Turns()); i++ {
+			if run.Turns()[i].Corrected {
+				r.Corrections++
+			}
+		}
+	}
+}
+
+func (r *Report) baselineFirst() {
+	if i := slices.Index(r.Arms, r.Arm(r.Baseline)); i > 0 {
+		base := r.Arms[i]
+		r.Arms = slices.Insert(slices.Delete(r.Arms, i, i+1), 0, base)
+	}
+}
+
+// usualReplays is the commonest number of replays of a task in an arm; the larger wins a tie.
+func usualReplays(runs []*Run) (k int) {
+	cells := map[int]int{}
+	for _, cell := range groupBy(runs, func(r *Run) [2]string { return [2]string{r.Task, r.Arm} }) {
+		cells[len(cell)]++
+	}
+	for replays, count := range cells {
+		if cmp.Or(count-cells[k], replays-k) > 0 {
+			k = replays
+		}
+	}
+	return k
+}
+
+// fromPublished builds what aggregates alone allow. Without rows nothing can be
+// paired, so its ratios are those of the aggregates, and are estimates.
+func (r *Report) fromPublished() {
+	p := r.Campaign.Published
+	r.K = p.K
+	for _, a := range p.Arms {
+		arm := &Arm{Name: a.Name, RunCount: a.Runs, Tasks: a.Tasks, SuccessRate: Measure(a.SuccessRate), PassK: Measure(a.PassK),
+			MedianTurns: Measure(a.MedianTurns), MedianSeconds: Measure(a.MedianSeconds), MedianResolvedCost: Measure(a.MedianResolvedCost),
+			TotalCost: Measure(a.TotalCost), MeanCost: Measure(a.TotalCost).over(measured(float64(a.Runs))), Categories: map[string]Figure{}}
+		arm.CostBasis = arm.TotalCost.Basis
+		for _, category := range r.Campaign.Categories {
+			arm.Categories[category.ID] = Figure{}
+		}
+		for task, tally := range a.Tasks {
+			arm.Successes.Passed, arm.Successes.Of = arm.Successes.Passed+tally.Passed, arm.Successes.Of+tally.Of
+			r.Tasks = append(r.Tasks, task)
+		}
+		r.Arms = append(r.Arms, arm)
+	}
+	slices.Sort(r.Tasks)
+	r.Tasks = slices.Compact(r.Tasks)
+	r.baselineFirst()
+	rough := func(arm, base Figure) Figure { return arm.over(base).over(estimated(1)) }
+	for i := 1; i < len(r.Arms); i++ {
+		arm, base := r.Arms[i], r.Arms[0]
+		c := r.compare(arm, base)
+		c.TurnsRatio, c.SecondsRatio = rough(arm.MedianTurns, base.MedianTurns), rough(arm.MedianSeconds, base.MedianSeconds)
+		c.CostRatio = rough(arm.MeanCost, base.MeanCost)
+		c.Summary = "Only the published report is left, so ratios compare its aggregates, unpaired."
+		r.Comparisons = append(r.Comparisons, c)
+	}
+}
+
+// Arm returns the named arm, or nil.
+func (r *Report) Arm(name string) *Arm {
+	if i := slices.IndexFunc(r.Arms, func(a *Arm) bool { return a.Name == name }); i >= 0 {
+		return r.Arms[i]
+	}
+	return nil
+}
+
+// Comparison returns an arm's comparison with the baseline, or nil.
+func (r *Report) Comparison(arm string) *Comparison {
+	if i := slices.IndexFunc(r.Comparisons, func(c *Comparison) bool { return c.Arm == arm }); i >= 0 {
+		return r.Comparisons[i]
+	}
+	return nil
+}

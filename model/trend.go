@@ -1,0 +1,111 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Trend is a series of campaigns, oldest first.
+type Trend struct {
+	Schema int          `json:"schema"`
+	Points []TrendPoint `json:"campaigns"`
+	Moves  []Move       `json:"moved"`
+}
+
+// TrendPoint is one campaign of a series.
+type TrendPoint struct {
+	// Date is YYYY-MM-DD, or nil.
+	Date *string `json:"date"`
+	// ReportOnly says that the campaign's rows are lost.
+	ReportOnly bool `json:"report_only"`
+	*Report
+}
+
+// Move is a task whose success rate in an arm changed between two campaigns.
+type Move struct {
+	Task   string `json:"task"`
+	Arm    string `json:"arm"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Before Tally  `json:"before"`
+	After  Tally  `json:"after"`
+	// Point is the index of the later campaign.
+	Point int `json:"-"`
+}
+
+// NewTrend orders campaigns by date; an undated one keeps its place as given.
+// One that lacks the series' baseline arm borrows it from the nearest that has
+// it, an earlier one if possible.
+func NewTrend(campaigns []*Campaign, baseline string) (*Trend, error) {
+	campaigns = oldestFirst(campaigns)
+	var arms []string
+	for _, c := range campaigns {
+		arms = append(arms, c.Arms()...)
+	}
+	shared, err := chooseBaseline(arms, baseline)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trend{Schema: Schema, Moves: []Move{}}
+	for i, c := range campaigns {
+		point := TrendPoint{ReportOnly: c.reportOnly()}
+		if date := c.Date(); !date.IsZero() {
+			point.Date = new(date.Format(time.DateOnly))
+		}
+		if !slices.Contains(c.Arms(), shared) {
+			c = borrow(c, shared, campaigns[:i], campaigns[i+1:])
+		}
+		point.Report = Summarize(c, shared)
+		t.Points = append(t.Points, point)
+		t.findMoves(i)
+	}
+	return t, nil
+}
+
+func oldestFirst(campaigns []*Campaign) []*Campaign {
+	dated := slices.DeleteFunc(slices.Clone(campaigns), func(c *Campaign) bool { return c.Date().IsZero() })
+	slices.SortStableFunc(dated, func(a, b *Campaign) int { return a.Date().Compare(b.Date()) })
+	ordered := slices.Clone(campaigns)
+	for i, c := range ordered {
+		if !c.Date().IsZero() {
+			ordered[i], dated = dated[0], dated[1:]
+		}
+	}
+	return ordered
+}
+
+func borrow(c *Campaign, arm string, earlier, later []*Campaign) *Campaign {
+	if own, _ := c.Baseline(""); namedLikeBaseline(own) {
+		return c
+	}
+	lenders := slices.Clone(earlier)
+	slices.Reverse(lenders)
+	for _, lender := range append(lenders, later...) {
+		if joined := c.Borrowing(arm, lender); len(joined.Runs) > len(c.Runs) {
+			return joined
+		}
+	}
+	return c
+}
+
+func (t *Trend) findMoves(point int) {
+	now := t.Points[point]
+	for _, arm := range now.Arms {
+		if now.BorrowedFrom != "" && arm.Name == now.Baseline {
+			continue
+		}
+		for _, task := range now.Tasks {
+			after, graded := arm.Tasks[task]
+			for i := point - 1; i >= 0 && graded; i-- {
+				then := t.Points[i].Arm(arm.Name)
+				if then == nil || then.Tasks[task].Of == 0 {
+					continue
+				}
+				if before := then.Tasks[task]; before.rate() != after.rate() {
+					t.Moves = append(t.Moves, Move{task, arm.Name, t.Points[i].Name, now.Name, before, after, point})
+				}
+				break
+			}
+		}
+	}
+}
