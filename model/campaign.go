@@ -30,6 +30,8 @@ type Campaign struct {
 	Hint string
 	// Borrowed names the campaign whose baseline runs were added, or is empty.
 	Borrowed string
+	// Live says that the campaign is being followed, so that it may be unfinished.
+	Live bool
 	// Partial says that Runs is a selection, so that gaps in it mean nothing.
 	Partial bool
 	// StrayNotes are notes on runs that the campaign does not have, by address.
@@ -45,7 +47,7 @@ type Plan struct {
 
 // Published is a harness's own report. For an old campaign it may be all that is left.
 type Published struct {
-	File, Model string
+	File, Label string
 	Date        time.Time
 	K           int
 	Arms        []PublishedArm

@@ -75,7 +75,7 @@ func (f *findings) dates() {
 }
 
 func (f *findings) missingReplays() {
-	if f.Campaign.Partial || f.Campaign.Running != nil || f.Campaign.reportOnly() {
+	if f.Campaign.Partial || f.Campaign.Live || f.Campaign.reportOnly() {
 		return
 	}
 	var cells []string
@@ -114,7 +114,7 @@ func (f *findings) records() {
 		f.add("row_disagrees", misleads, sites, "The rows of %s disagree with their transcripts on cost, turns or model.", f.runsIn(sites))
 	}
 	var forks []*Run
-	for _, group := range groupBy(filter(runs, func(r *Run) bool { return len(r.Turns()) > 0 && r.Trace.identified }), func(r *Run) uint64 { return r.Turns()[0].Anchor }) {
+	for _, group := range groupBy(filter(runs, func(r *Run) bool { return len(r.Turns()) > 0 && r.Trace.Identified }), func(r *Run) uint64 { return r.Turns()[0].Anchor }) {
 		if len(group) > 1 {
 			forks = append(forks, group...)
 		}
@@ -122,7 +122,7 @@ func (f *findings) records() {
 	if sites := sitesOf(forks, func(r *Run) *classify.Mark { return &classify.Mark{Turn: 1, Line: r.Turns()[0].Line} }); sites != nil {
 		f.add("shared_turns", misleads, sites, "%s open with the very same replies as another (a fork or a copy), so those turns count twice.", f.runsIn(sites))
 	}
-	if f.Campaign.Published != nil && !f.Campaign.reportOnly() && f.Campaign.Running == nil {
+	if f.Campaign.Published != nil && !f.Campaign.reportOnly() && !f.Campaign.Live {
 		f.againstPublished()
 	}
 }

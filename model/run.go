@@ -39,7 +39,7 @@ type Row struct {
 	Success                                  *bool
 	CostUSD, NumTurns, Seconds, SetupSeconds *float64
 	Input, CacheWrite, CacheRead, Output     *float64
-	Dispatches                               *float64
+	Dispatches, Reward                       *float64
 	Ending, Model, Version, AuthMode, Outage string
 	Recorded                                 time.Time
 	// Invalid rows leave rates and medians; their cost stays in totals.

@@ -30,8 +30,8 @@ type Trace struct {
 	resultLine                          int
 	pricedCost                          *float64
 	tokensKnown, outputKnown, costSplit bool
-	// identified says that turns carry ids, so that equal anchors mean a copy.
-	identified bool
+	// Identified says that turns carry ids, so that equal anchors mean a copy.
+	Identified bool
 	// Shares and rates are fractions of the run's cost; the rates are per token.
 	classShares           byClass
 	modelShares           []modelShare
@@ -87,7 +87,7 @@ func Digest(s *transcript.Session, a *classify.Analysis, task Task, prices *Pric
 	for i, turn := range s.Turns {
 		identify(anchors, turn)
 		t.Turns[i] = Turn{Turn: a.Turns[i], Line: turn.Line, Context: turn.Tokens.Context(), Anchor: anchors.Sum64()}
-		t.identified = turn.ID != ""
+		t.Identified = turn.ID != ""
 	}
 	t.time(s)
 	t.readEvents(s, task)

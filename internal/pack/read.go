@@ -1,0 +1,155 @@
+// Package pack stores a campaign's files in an ordinary zip with a manifest of
+// checksums, and opens such a zip as a file system.
+package pack
+
+import (
+	"archive/zip"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/textio"
+)
+
+const (
+	// ManifestName and NotesName are the pack's own files, at its top.
+	ManifestName = "manifest.json"
+	NotesName    = "benchtui-notes.jsonl"
+
+	formatName = "benchtui-pack"
+	version    = 1
+
+	// MaxInflated bounds the sum of a pack's files.
+	MaxInflated = 32 << 30
+	maxEntries  = 1_000_000
+	maxManifest = 256 << 20
+)
+
+// Manifest describes a pack.
+type Manifest struct {
+	Format  string    `json:"format"`
+	Version int       `json:"version"`
+	Created time.Time `json:"created"`
+	Name    string    `json:"name"`
+	// Match is the --match pattern under which the files were read.
+	Match    string   `json:"match,omitempty"`
+	Sample   *int     `json:"sample,omitempty"`
+	Redacted bool     `json:"redacted"`
+	Sources  []Source `json:"sources"`
+	Files    []Entry  `json:"files"`
+}
+
+// Source is one PATH that was packed: Entry, within Folder of the archive.
+type Source struct {
+	Name   string `json:"name"`
+	Folder string `json:"folder"`
+	Entry  string `json:"entry"`
+}
+
+// Entry is one file's size and checksum.
+type Entry struct {
+	Name   string `json:"name"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// Archive is an open pack. Reading a file to its end checks it against the manifest.
+type Archive struct {
+	Manifest
+	zip  *zip.ReadCloser
+	sums map[string]string
+}
+
+// Open opens a pack without unpacking it.
+func Open(path string) (*Archive, error) {
+	z, err := zip.OpenReader(path)
+	if err != nil && z == nil {
+		return nil, fmt.Errorf("%s: the archive is cut short or damaged: %w", path, err)
+	}
+	a := &Archive{zip: z, sums: map[string]string{}}
+	if err := a.check(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), z.Close())
+	}
+	return a, nil
+}
+
+func (a *Archive) check() error {
+	if len(a.zip.File) > maxEntries {
+		return fmt.Errorf("holds more than the limit of %d files", maxEntries)
+	}
+	// archive/zip refuses to inflate a file past its declared size.
+	var inflated uint64
+	for _, f := range a.zip.File {
+		if f.UncompressedSize64 > textio.MaxFile {
+			return fmt.Errorf("%q inflates to a size %w", f.Name, textio.TooLarge(textio.MaxFile))
+		}
+		if inflated += f.UncompressedSize64; inflated > MaxInflated {
+			return fmt.Errorf("inflates to a size %w", textio.TooLarge(MaxInflated))
+		}
+	}
+	text, err := textio.ReadFile(a.zip, ManifestName, maxManifest)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &a.Manifest)
+	}
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w", ManifestName, err)
+	case a.Format != formatName:
+		return errors.New("a zip archive, but no benchtui pack; unzip it and open the folder")
+	case a.Version > version:
+		return fmt.Errorf("a pack of version %d needs a newer benchtui; this one reads version %d", a.Version, version)
+	}
+	for _, entry := range a.Files {
+		if !fs.ValidPath(entry.Name) {
+			return fmt.Errorf("the entry %q leads outside the pack", entry.Name)
+		}
+		a.sums[entry.Name] = entry.SHA256
+	}
+	return nil
+}
+
+// Missing lists the files that the manifest names and the archive lacks.
+func (a *Archive) Missing() (names []string) {
+	for _, entry := range a.Files {
+		if _, err := fs.Stat(a.zip, entry.Name); err != nil {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// Close releases the archive.
+func (a *Archive) Close() error { return a.zip.Close() }
+
+// Open implements fs.FS.
+func (a *Archive) Open(name string) (fs.File, error) {
+	f, err := a.zip.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if _, isFolder := f.(fs.ReadDirFile); isFolder {
+		return f, nil
+	}
+	return &checked{File: f, hash: sha256.New(), want: a.sums[name]}, nil
+}
+
+type checked struct {
+	fs.File
+	hash hash.Hash
+	want string
+}
+
+func (c *checked) Read(p []byte) (int, error) {
+	n, err := c.File.Read(p)
+	c.hash.Write(p[:n])
+	if errors.Is(err, io.EOF) && hex.EncodeToString(c.hash.Sum(nil)) != c.want {
+		err = errors.New("its checksum does not match the pack's manifest, so it was changed or damaged")
+	}
+	return n, err
+}

@@ -1,0 +1,110 @@
+package query
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/benchtui/benchtui/model"
+)
+
+type kind uint8
+
+const (
+	number kind = iota
+	text
+	boolean
+	list
+	// object is a group of fields; it can only be compared with nil.
+	object
+)
+
+// field is one name, and how to reach its value.
+type field struct {
+	name string
+	kind kind
+	path []step
+}
+
+// step is a struct field's index, or a map's key.
+type step struct {
+	index int
+	key   string
+}
+
+// fieldsOf names a type's values by their JSON tags. The first of a name wins.
+// Maps are offered under the given keys.
+func fieldsOf(t reflect.Type, prefix string, path []step, keys []string) (fields []field) {
+	leaf := func(k kind) []field { return []field{{prefix, k, slices.Clone(path)}} }
+	child := func(name string) string { return strings.Trim(prefix+"."+name, ".") }
+	switch t.Kind() {
+	case reflect.Pointer:
+		fields = fieldsOf(t.Elem(), prefix, path, keys)
+		if t.Elem().Kind() == reflect.Struct && prefix != "" {
+			fields = append(fields, leaf(object)...)
+		}
+	case reflect.Struct:
+		if t == reflect.TypeFor[model.Figure]() {
+			return leaf(number)
+		}
+		for i := range t.NumField() {
+			f := t.Field(i)
+			if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); name != "-" && (name != "" || f.Anonymous || option == "inline") {
+				fields = append(fields, fieldsOf(f.Type, child(name), append(path, step{index: i}), keys)...)
+			}
+		}
+	case reflect.Map:
+		for i := 0; i < len(keys) && t.Elem() != reflect.TypeFor[model.Tally](); i++ {
+			fields = append(fields, fieldsOf(t.Elem(), child(keys[i]), append(path, step{key: keys[i]}), keys)...)
+		}
+	case reflect.Slice:
+		if t.Elem().Kind() == reflect.String {
+			return leaf(list)
+		}
+	case reflect.String:
+		return leaf(text)
+	case reflect.Bool:
+		return leaf(boolean)
+	case reflect.Int, reflect.Int64, reflect.Float64:
+		return leaf(number)
+	default:
+	}
+	return fields
+}
+
+// read returns the field's value in a record, or an invalid value if it is unknown.
+func (f *field) read(v reflect.Value) reflect.Value {
+	for _, s := range f.path {
+		switch v = reflect.Indirect(v); {
+		case !v.IsValid() || s.key != "" && v.IsNil():
+			return reflect.Value{}
+		case s.key == "":
+			v = v.Field(s.index)
+		case v.MapIndex(reflect.ValueOf(s.key)).IsValid():
+			v = v.MapIndex(reflect.ValueOf(s.key))
+		default:
+			v = reflect.Zero(v.Type().Elem())
+		}
+	}
+	if v = reflect.Indirect(v); !v.IsValid() || f.kind == number && !figureOf(v).Known() || f.kind == list && v.IsNil() {
+		return reflect.Value{}
+	}
+	return v
+}
+
+func figureOf(v reflect.Value) model.Figure {
+	switch {
+	case !v.IsValid():
+		return model.Figure{}
+	case v.CanInt():
+		return model.Measure(new(float64(v.Int())))
+	case v.CanFloat():
+		return model.Measure(new(v.Float()))
+	}
+	figure, _ := reflect.TypeAssert[model.Figure](v)
+	return figure
+}
+
+// settled drops the noise of summing, so that equal rates compare as equal.
+func settled(x float64) float64 { return math.Round(x*1e10) / 1e10 }

@@ -1,0 +1,145 @@
+// Package record defines the run and turn records: the fields of the runs and
+// turns exports, and the names that --where knows. Unknown is null.
+package record
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/model"
+)
+
+// Run is a record of `benchtui runs`.
+type Run struct {
+	Ref          string       `json:"ref"`
+	Task         string       `json:"task"`
+	Arm          string       `json:"arm"`
+	Index        int          `json:"run"`
+	Language     *string      `json:"language"`
+	Success      *bool        `json:"success"`
+	Transcript   *string      `json:"transcript"`
+	Turns        model.Figure `json:"turns"`
+	NumTurns     model.Figure `json:"num_turns"`
+	Cost         model.Figure `json:"cost_usd"`
+	CostBasis    string       `json:"cost_basis"`
+	Unattributed model.Figure `json:"unattributed_cost_usd"`
+	Seconds      model.Figure `json:"seconds"`
+	Tokens       model.Tokens `json:"tokens"`
+	Green        *Green       `json:"green"`
+	FalseGreen   bool         `json:"false_green"`
+	Flags        []string     `json:"flags"`
+	Invalid      bool         `json:"invalid"`
+	Ending       *string      `json:"terminated_reason"`
+	Reward       model.Figure `json:"reward"`
+	Model        *string      `json:"model"`
+	Format       *string      `json:"format"`
+	// Categories counts turns.
+	Categories          map[string]float64 `json:"categories"`
+	TestRuns            *int               `json:"test_runs"`
+	Scripts             *int               `json:"scripts"`
+	GateCalls           *int               `json:"gate_calls"`
+	TestedAfterLastEdit *bool              `json:"tested_after_last_edit"`
+	Notes               int                `json:"notes"`
+	Corrected           bool               `json:"corrected"`
+}
+
+// Green is a run's green turn.
+type Green struct {
+	Turn int `json:"turn"`
+	Claim
+}
+
+// Claim is a claim with its verdict.
+type Claim struct {
+	Kind     string `json:"kind"`
+	Evidence string `json:"evidence"`
+	Line     int    `json:"line"`
+	Quote    string `json:"quote"`
+	Rule     string `json:"rule"`
+	// File is set when Line is in a sub-agent's own log.
+	File string `json:"file,omitempty"`
+}
+
+// Turn is a record of `benchtui turns`.
+type Turn struct {
+	Ref      string             `json:"ref"`
+	Task     string             `json:"task"`
+	Arm      string             `json:"arm"`
+	Index    int                `json:"run"`
+	Turn     int                `json:"turn"`
+	Line     int                `json:"line"`
+	Category string             `json:"category"`
+	Activity string             `json:"activity"`
+	Rule     string             `json:"rule"`
+	Shares   map[string]float64 `json:"shares"`
+	Cost     model.Figure       `json:"cost_usd"`
+	Seconds  model.Figure       `json:"seconds"`
+	Context  *int64             `json:"context_tokens"`
+	Claims   []Claim            `json:"claims"`
+	// Evidence is the verdict on the turn's last claim.
+	Evidence  *string `json:"evidence"`
+	Corrected bool    `json:"corrected"`
+}
+
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func claimOf(c *classify.Claim) Claim {
+	return Claim{string(c.Kind), string(c.Verdict), c.Line, c.Text, c.Rule, c.File}
+}
+
+// OfRun makes a run's record.
+func OfRun(c *model.Campaign, run *model.Run) *Run {
+	r := &Run{Ref: run.Ref(), Task: run.Task, Arm: run.Arm, Index: run.Index, Language: orNull(run.Language), Success: run.Success,
+		Transcript: orNull(run.Transcript), Turns: run.Replies(), NumTurns: run.HarnessTurns(), Cost: run.Cost(), CostBasis: run.Cost().Basis.String(),
+		Unattributed: run.Unattributed(), Seconds: run.Time(), Tokens: run.Tokens(), FalseGreen: run.FalseGreen(), Flags: []string{},
+		Invalid: run.Invalid, Ending: orNull(run.Ending), Reward: model.Measure(run.Reward), Model: orNull(run.ModelName()), Notes: len(run.Notes),
+		Corrected: slices.ContainsFunc(run.Turns(), func(t model.Turn) bool { return t.Corrected })}
+	for _, flag := range run.Flags {
+		r.Flags = append(r.Flags, flag.Name)
+	}
+	if run.Green != nil {
+		r.Green = &Green{run.Green.Turn, claimOf(run.Green)}
+	}
+	if t := run.Trace; t != nil {
+		r.Format, r.Categories = &t.Format, map[string]float64{}
+		r.TestRuns, r.Scripts, r.GateCalls, r.TestedAfterLastEdit = &t.Facts.TestRuns, &t.Facts.Scripts, &t.Facts.GateCalls, &t.Facts.TestedAfterLastEdit
+		for _, category := range c.Categories {
+			spent, _ := run.SpentOn(category.ID, "")
+			r.Categories[category.ID] = spent.Turns
+		}
+	}
+	return r
+}
+
+// MainLabel is the largest label of a turn's own category.
+func MainLabel(turn *classify.Turn) classify.Label {
+	weight := func(l classify.Label) float64 {
+		if l.Category != turn.Category {
+			return 0
+		}
+		return l.Share
+	}
+	return slices.MaxFunc(turn.Labels, func(a, b classify.Label) int { return cmp.Compare(weight(a), weight(b)) })
+}
+
+// OfTurn makes the record of a run's turn, counted from 1.
+func OfTurn(run *model.Run, n int) *Turn {
+	turn := &run.Turns()[n-1]
+	main := MainLabel(&turn.Turn)
+	t := &Turn{Ref: run.At(n), Task: run.Task, Arm: run.Arm, Index: run.Index, Turn: n, Line: turn.Line, Category: turn.Category, Activity: main.Activity, Rule: main.Rule,
+		Shares: map[string]float64{}, Cost: run.TurnCost(n), Seconds: run.TurnTime(n), Context: orNull(turn.Context), Claims: []Claim{}, Corrected: turn.Corrected}
+	for _, label := range turn.Labels {
+		t.Shares[label.Category] += label.Share
+	}
+	for i := range turn.Claims {
+		t.Claims, t.Evidence = append(t.Claims, claimOf(&turn.Claims[i])), new(string(turn.Claims[i].Verdict))
+	}
+	return t
+}

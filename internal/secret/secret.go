@@ -1,0 +1,103 @@
+// Package secret finds and masks what looks like a credential. It matches only
+// characters that are safe inside a JSON string, so a masked line still parses.
+package secret
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// Mask stands where a secret was.
+const Mask = "[REDACTED]"
+
+// Hit is one secret in a text.
+type Hit struct {
+	Kind       string
+	Line       int
+	start, end int
+}
+
+type shape struct {
+	kind    string
+	pattern *regexp.Regexp
+	// guessed shapes match any value, so the value itself must look random.
+	guessed bool
+}
+
+// Each pattern opens with a literal, which keeps the search fast, and captures the secret.
+var shapes = sync.OnceValue(func() (list []shape) {
+	for _, s := range [][2]string{
+		{"API key", `(sk-[A-Za-z0-9_-]{20,})`},
+		{"Stripe key", `(sk_live_[A-Za-z0-9]{16,})`},
+		{"GitHub token", `(gh[pousr]_[A-Za-z0-9]{20,})`},
+		{"GitHub token", `(github_pat_\w{20,})`},
+		{"GitLab token", `(glpat-[\w-]{20,})`},
+		{"AWS key id", `(AKIA[A-Z0-9]{16})`},
+		{"AWS key id", `(ASIA[A-Z0-9]{16})`},
+		{"Slack token", `(xox[abprs]-[A-Za-z0-9-]{10,})`},
+		{"Google key", `(AIza[\w-]{35})`},
+		{"Hugging Face token", `(hf_[A-Za-z0-9]{30,})`},
+		{"npm token", `(npm_[A-Za-z0-9]{36})`},
+		{"JSON web token", `(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+)`},
+		{"private key", `-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[A-Za-z0-9+/= →\n]|\\+[nrt]){20,})`},
+		{"password in a URL", `://[\w.%+-]+:([\w.%+~!*-]{4,})@`},
+	} {
+		list = append(list, shape{s[0], regexp.MustCompile(s[1]), false})
+	}
+	list = append(list, shape{"bearer token", regexp.MustCompile(`Bearer ([\w./+=-]{16,})`), true})
+	for _, name := range []string{"_KEY", "TOKEN", "SECRET", "PASSWORD", "api_key", "apiKey", "access_key", "secret", "password", "_token", "Token"} {
+		list = append(list, shape{"credential", regexp.MustCompile(name + `\\*["']? ?[=:] ?\\*["']?([\w./+=!@#%-]{8,})`), true})
+	}
+	return list
+})
+
+// Find lists the secrets in text, in order.
+func Find(text []byte) (hits []Hit) {
+	for _, s := range shapes() {
+		for _, at := range s.pattern.FindAllSubmatchIndex(text, -1) {
+			if s.guessed && looksRandom(text[at[2]:at[3]]) || !s.guessed && (at[0] != at[2] || startsWord(text, at[0])) {
+				hits = append(hits, Hit{Kind: s.kind, start: at[2], end: at[3]})
+			}
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return a.start - b.start })
+	kept, line, counted := hits[:0], 1, 0
+	for _, hit := range hits {
+		if n := len(kept); n > 0 && hit.start < kept[n-1].end {
+			kept[n-1].end = max(kept[n-1].end, hit.end)
+			continue
+		}
+		line, counted = line+bytes.Count(text[counted:hit.start], []byte("\n")), hit.start
+		hit.Line = line
+		kept = append(kept, hit)
+	}
+	return kept
+}
+
+// startsWord keeps "task-envelope-…" from reading as an sk- key.
+func startsWord(text []byte, at int) bool {
+	if at == 0 || at > 1 && text[at-2] == '\\' {
+		return true
+	}
+	c := text[at-1]
+	return (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '+'
+}
+
+func looksRandom(value []byte) bool {
+	return bytes.ContainsAny(value, "0123456789") && bytes.ContainsFunc(value, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' && r|0x20 != 'e' })
+}
+
+// Redact masks the hits that Find gave for text.
+func Redact(text []byte, hits []Hit) []byte {
+	var out bytes.Buffer
+	from := 0
+	for _, hit := range hits {
+		out.Write(text[from:hit.start])
+		out.WriteString(Mask)
+		from = hit.end
+	}
+	out.Write(text[from:])
+	return out.Bytes()
+}
