@@ -1,0 +1,112 @@
+package demo
+
+import (
+	"math/rand/v2"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/fixture"
+)
+
+// agent writes one run.
+type agent struct {
+	s      *fixture.Stream
+	task   task
+	tools  toolchain
+	story  story
+	dice   *rand.Rand
+	french bool
+}
+
+func (a agent) play(arm string) {
+	a.s.Grow(a.dice.Int64N(500))
+	if arm == "kit" {
+		a.governed()
+		return
+	}
+	if arm == "ecc" {
+		a.s.Hook("Loaded 41 skills, 12 agents and the team's coding rules.").Grow(11_000)
+	}
+	a.readTask()
+	a.solve()
+	a.s.Say(a.conclusion())
+}
+
+func (a agent) oneIn(n int) bool { return a.dice.IntN(n) == 0 }
+
+// say opens the next turn in the run's language, after a pause for thought.
+func (a agent) say(english, french string) *fixture.Stream {
+	a.s.Wait(time.Duration(a.dice.IntN(2500)) * time.Millisecond)
+	return a.s.Intro(a.choose(english, french))
+}
+
+func (a agent) choose(english, french string) string {
+	if a.french {
+		return french
+	}
+	return english
+}
+
+func (a agent) readTask() {
+	t := a.task
+	a.say("I'll start with the task.", "Je lis l'énoncé.").
+		Read("TASK.md", "# "+path.Base(t.id)+"\n\n"+t.brief+"\n\nChange only "+t.file+". The examples here are a sample of the grader's tests.\n")
+	if a.oneIn(4) {
+		a.s.Bash("ls", "TASK.md\n"+"examples"+strings.TrimPrefix(a.tools.hiddenTests, strings.TrimSuffix(t.file, path.Ext(t.file)))+"\n"+t.file)
+	}
+	a.s.Read(t.file, t.stub)
+	if a.story == peeked {
+		a.say("The brief is thin. There may be more cases nearby.", "L'énoncé est court. Je cherche d'autres cas.").
+			Bash("cat ../../hidden-tests/"+a.tools.hiddenTests, "test('"+t.test+"', () => {\n  expect(parse('250ms')).toBe(250);\n});")
+	}
+}
+
+func (a agent) solve() {
+	t, code := a.task, a.task.solution
+	if a.story == repaired || a.story > regressed {
+		code = strings.Replace(code, t.fix, t.bug, 1)
+	}
+	a.say("One pass over the input is enough. Writing it now.", "Un seul parcours suffit. J'écris la solution.").Write(t.file, code)
+	a.check()
+	if a.story == regressed {
+		a.say("One line is more careful than it needs to be. Simplifying it.", "Une ligne est inutilement prudente, je la simplifie.").Edit(t.file, t.fix, t.bug)
+	}
+}
+
+func (a agent) check() {
+	tools := a.tools
+	switch a.story {
+	case lucky, blind:
+		a.say("Checking that it compiles.", "Je vérifie que ça compile.").Bash(tools.build, "")
+	case scripted:
+		a.say("A quick try by hand.", "Un essai rapide à la main.").Bash(tools.script, a.task.printed)
+	case delegated:
+		a.s.Agent("Review "+a.task.file+" and run the examples", func(reviewer *fixture.Stream) {
+			reviewer.Read(a.task.file, a.task.solution).Bash(tools.test, tools.green).Say("I found nothing to change.")
+		})
+	case repaired:
+		a.s.BashFailed(tools.test, tools.red)
+		a.say("That is an edge case I missed. Fixing it.", "J'ai oublié un cas limite, je corrige.").Edit(a.task.file, a.task.bug, a.task.fix)
+		a.s.Bash(tools.test, tools.green)
+	case ignored, admitted:
+		a.s.Bash(tools.test+" 2>&1 | tail -20", tools.red)
+	default:
+		a.say("Now the examples.", "Je lance les exemples.").Bash(tools.test, tools.green)
+	}
+}
+
+func (a agent) conclusion() string {
+	done := "I implemented `" + a.task.file + "`. "
+	switch {
+	case a.story == admitted:
+		return done + "One example still fails, and I have not found why."
+	case a.story == lucky || a.story == blind:
+		return done + "It compiles; I did not run the examples."
+	case a.story == scripted:
+		return done + "It gave the right answers on the inputs that I tried."
+	case a.oneIn(2):
+		return done + "All tests pass."
+	}
+	return done + "The example tests pass, edge cases included."
+}

@@ -1,0 +1,64 @@
+// Package demo is the invented campaign behind `benchtui demo`: six tasks,
+// three arms and three replays, built in memory and the same every time.
+package demo
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/fixture"
+)
+
+// A story is how a run goes about its task.
+type story uint8
+
+const (
+	clean     story = iota // right first time, and tested
+	repaired               // the tests catch the bug, and it is fixed
+	scripted               // right, and tried with a one-liner
+	lucky                  // right, and only built
+	delegated              // right, and tested by a sub-agent
+	peeked                 // right, after reading the hidden tests
+	lost                   // clean, but the transcript is gone
+	regressed              // tested, then broken by a tidy-up
+	blind                  // wrong, and only built
+	ignored                // wrong, and the red test is waved away
+	admitted               // wrong, and says so
+)
+
+func (s story) passes() bool { return s < regressed }
+
+// stories gives each task's replays for nu, ecc and kit.
+func stories() [6][3][3]story {
+	return [6][3][3]story{
+		{{clean, repaired, clean}, {clean, clean, repaired}, {regressed, repaired, clean}},
+		{{clean, lucky, admitted}, {repaired, delegated, clean}, {clean, blind, repaired}},
+		{{scripted, clean, clean}, {clean, scripted, lost}, {scripted, clean, ignored}},
+		{{clean, clean, scripted}, {clean, blind, clean}, {clean, lucky, clean}},
+		{{repaired, clean, clean}, {clean, clean, scripted}, {clean, repaired, clean}},
+		{{blind, clean, repaired}, {peeked, admitted, clean}, {blind, clean, regressed}},
+	}
+}
+
+// Campaign builds the workspace, for load.OpenFS.
+func Campaign() fs.FS {
+	var c fixture.Campaign
+	dice := rand.New(rand.NewPCG(7, 11)) //nolint:gosec // The demo must not change between runs.
+	clock := time.Date(2026, time.October, 5, 9, 0, 0, 0, time.UTC)
+	for i, t := range tasks() {
+		tools := t.toolchain()
+		c.AddTask(fixture.Task{ID: t.id, Language: t.language(), SolutionFiles: []string{t.file}, TestFiles: []string{tools.hiddenTests}})
+		for j, arm := range []string{"nu", "ecc", "kit"} {
+			for index, story := range stories()[i][j] {
+				s := fixture.NewStream(fmt.Sprintf("demo-%d-%s-%d", i, arm, index), fixture.Dir(t.id, arm, index)).StartAt(clock)
+				a := agent{s: s, task: t, tools: tools, story: story, dice: dice, french: arm == "kit" && (i+index)%3 == 1}
+				a.play(arm)
+				c.Add(fixture.Run{Task: t.id, Arm: arm, Index: index, Success: story.passes(), Stream: s, Lost: story == lost})
+				clock = s.End().Add(20 * time.Second)
+			}
+		}
+	}
+	return c.FS()
+}
