@@ -1,0 +1,107 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+)
+
+// Association sets a pattern's runs beside the same agent's other runs in its
+// project and stack. Nothing was randomised, so it shows no cause.
+type Association struct {
+	Pattern Pattern `json:"pattern"`
+	With    Side    `json:"with"`
+	Without Side    `json:"without"`
+	// Proposed says that the plan graduates the pattern. Reason says why, or why not.
+	Proposed bool   `json:"proposed"`
+	Reason   string `json:"reason"`
+}
+
+// Side is the runs with a pattern, or those without. It has none if Tally.Of is 0.
+type Side struct {
+	Tally model.Tally `json:"tally"`
+	// Cost is the mean over the runs whose cost is known.
+	Cost model.Figure `json:"mean_cost_usd"`
+}
+
+func sideOf(runs []ledgerRun, belongs func(ledgerRun) bool) (s Side) {
+	sum, priced, basis := 0.0, 0, model.Measured
+	for _, run := range runs {
+		if run.Void || !belongs(run) {
+			continue
+		}
+		if s.Tally.Of++; run.Passed {
+			s.Tally.Passed++
+		}
+		if run.Cost != nil {
+			sum, priced = sum+*run.Cost, priced+1
+		}
+		if run.Estimated {
+			basis = model.Estimated
+		}
+	}
+	if priced > 0 {
+		s.Cost = model.Figure{Value: sum / float64(priced), Basis: basis}
+	}
+	return s
+}
+
+func (s Side) describe() string {
+	if !s.Cost.Known() {
+		return s.Tally.String() + " passed at an unknown cost"
+	}
+	about := ""
+	if s.Cost.Basis == model.Estimated {
+		about = "about "
+	}
+	return fmt.Sprintf("%s passed at %s%s a run", s.Tally, about, words.Money(s.Cost.Value))
+}
+
+func associate(p Pattern) Association {
+	runs := p.home.ledger.runs
+	a := Association{Pattern: p,
+		With:    sideOf(runs, func(r ledgerRun) bool { return r.Stack == p.Stack && slices.Contains(r.With, p.ID) }),
+		Without: sideOf(runs, func(r ledgerRun) bool { return r.Stack == p.Stack && slices.Contains(r.Without, p.ID) })}
+	a.Proposed, a.Reason = a.judge()
+	return a
+}
+
+func (a *Association) judge() (proposed bool, reason string) {
+	p := &a.Pattern
+	progress := fmt.Sprintf("%s of the %d needed", words.Count(p.Validations, "validation"), p.Threshold)
+	switch {
+	case p.graduated():
+		return false, "already graduated"
+	case p.Validations < p.Threshold:
+		return false, progress
+	case p.State != Ready:
+		return false, fmt.Sprintf("not stable: its last %s did not all pass", words.Count(min(p.Threshold, len(p.Observations)), "observation"))
+	case p.home.faults != nil:
+		return false, "a file in its folder cannot be read"
+	case a.With.Tally.Of == 0 && slices.ContainsFunc(p.home.observed[p.topic()], func(o block) bool { return o.run != "" }):
+		return false, "its runs are missing from runs.jsonl, so no association can be shown; record the campaign again"
+	case a.With.Tally.Of == 0:
+		return true, progress + "; no runs are recorded to compare, so the counts decide"
+	case a.Without.Tally.Of == 0:
+		return false, "no run is without it, so no association with success or cost can be shown"
+	}
+	proposed, verdict := a.compare()
+	return proposed, fmt.Sprintf("%s: %s with it, %s without (an association, not a cause)", verdict, a.With.describe(), a.Without.describe())
+}
+
+// compare lets cost decide only between equal rates: a saving does not make up for failures.
+func (a *Association) compare() (better bool, verdict string) {
+	const noise = 1e-9 // Of summing.
+	with, without := a.With, a.Without
+	switch lead := with.Tally.Passed*without.Tally.Of - without.Tally.Passed*with.Tally.Of; {
+	case lead > 0:
+		return true, "passes more often"
+	case lead < 0:
+		return false, "passes less often"
+	case with.Cost.Known() && without.Cost.Known() && with.Cost.Value < without.Cost.Value-noise:
+		return true, "passes as often and costs less"
+	}
+	return false, "no better in success or cost"
+}
