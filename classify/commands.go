@@ -8,43 +8,51 @@ import (
 	"github.com/benchtui/benchtui/classify/internal/gate"
 	"github.com/benchtui/benchtui/classify/internal/runner"
 	"github.com/benchtui/benchtui/classify/internal/shell"
-	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/transcript"
 )
-
-// maxOutput bounds what is read at each end of an output; runners sum up at the end.
-const maxOutput = 1 << 20
-
-func readable(output transcript.Text) string {
-	text := output.String()
-	if len(text) > 2*maxOutput {
-		text = text[:maxOutput] + "\n" + text[len(text)-maxOutput:]
-	}
-	return safe.Text(text)
-}
 
 // shellCall is a shell call being read, step by step.
 type shellCall struct {
 	*transcript.Call
 	info  *Call
 	steps []shell.Step
-	text  *string
-	gates map[*gate.Gate]int
+	out   output
+	// runners has the test runner that each step calls, or nil.
+	runners []*runner.Runner
+	// testRuns and filesRead count over all steps; stashes says that one is `git stash`.
+	testRuns, filesRead int
+	stashes             bool
+	// hidesErrors says that a file's absence would not show.
+	hidesErrors bool
 	// halted says that a step failed, so that those chained to it by && never ran.
 	halted bool
-	tests  int
+	// tested says that an earlier step ran tests, and readLog that one read their log.
+	tested, readLog bool
 }
 
-func (c *shellCall) output() string {
-	if c.text == nil {
-		c.text = new(readable(c.Output))
+func (v *review) newShellCall(call *transcript.Call, info *Call, steps []shell.Step) *shellCall {
+	c := &shellCall{Call: call, info: info, steps: steps, out: output{stored: call.Output, set: &v.set},
+		runners: make([]*runner.Runner, len(steps)), hidesErrors: strings.Contains(call.Command, "2>/dev/null")}
+	for i, step := range steps {
+		if !step.OnFiles {
+			c.runners[i] = v.runnerOf(step.Words)
+		}
+		if c.runners[i] != nil {
+			c.testRuns++
+		}
+		c.stashes = c.stashes || step.Words[0] == "git" && slices.Contains(step.Words, "stash")
+		for _, file := range step.Files {
+			if file.Access == shell.Read {
+				c.filesRead++
+			}
+		}
 	}
-	return *c.text
+	return c
 }
 
 func (v *review) readShell(call *transcript.Call, info *Call) (labels []Label) {
 	script := shell.Parse(call.Command, cmp.Or(call.Dir, v.dir), &v.set.Shell)
-	c := &shellCall{Call: call, info: info, steps: script.Steps}
+	c := v.newShellCall(call, info, script.Steps)
 	ran := call.Status == transcript.Succeeded || call.Status == transcript.Failed
 	for i := range c.steps {
 		step := &c.steps[i]
@@ -103,7 +111,7 @@ func (v *review) readStep(c *shellCall, i int, ran bool) (labels []Label) {
 	case len(labels) > 0 && step.Text != "":
 		return labels // An inline program that reads the kit's files checks nothing.
 	}
-	does := v.perform(c, step, &command, isKit, ran)
+	does := v.perform(c, i, &command, isKit, ran)
 	if !isKit {
 		own = does
 	}
@@ -131,8 +139,11 @@ func (v *review) readFile(c *shellCall, i int, file shell.File, ran bool) (label
 	case !ran || failed:
 	case !file.Access.Writes():
 		if read && file.Access == shell.Read {
-			v.noteRead(act.path, label, c.Output.Size()/c.filesRead())
-			v.readLateOutput(c.Call, file.Path, c.info)
+			v.noteRead(act.path, label, c.Output.Size()/max(c.filesRead, 1))
+		}
+		if read && !c.readLog && v.isLog(file.Path) {
+			c.readLog = true
+			v.readLateOutput(c.Call, c.info)
 		}
 	case step.OnFiles:
 		v.wrote(written{file: file.Path, access: file.Access, line: c.Line, after: transcript.PlainText(step.Text)})
@@ -144,83 +155,81 @@ func (v *review) readFile(c *shellCall, i int, file shell.File, ran bool) (label
 	return label, step.OnFiles || label.Category != Task
 }
 
-func (c *shellCall) filesRead() int {
-	n := 0
-	for _, step := range c.steps {
-		for _, file := range step.Files {
-			if file.Access == shell.Read {
-				n++
-			}
-		}
-	}
-	return max(n, 1)
-}
-
 // readSucceeded reports whether a file's content came back, as far as the output tells.
 func (c *shellCall) readSucceeded(file string) bool {
 	stored, name := c.Output.Stored(), file[strings.LastIndexByte(file, '/')+1:]
 	if len(stored) <= 2 || strings.Contains(stored[:min(len(stored), 60)], "completed with no output") || c.Status == transcript.Failed && len(c.steps) == 1 {
 		return false
 	}
-	if strings.Contains(c.Command, "2>/dev/null") && (c.Status == transcript.Failed || len(stored) < 60) {
+	if c.hidesErrors && (c.Status == transcript.Failed || len(stored) < 60) {
 		return false
 	}
-	return !slices.ContainsFunc([]string{": No such file", "' for reading", ": Aucun fichier", " : Aucun fichier", ": Permission denied"},
-		func(complaint string) bool { return strings.Contains(stored, name+complaint) })
+	return !c.out.couldNotRead(name)
 }
 
 // perform notes what a command does to the evidence, and labels it as task work.
-func (v *review) perform(c *shellCall, step *shell.Step, command *action, isKit, ran bool) Label {
+func (v *review) perform(c *shellCall, i int, command *action, isKit, ran bool) Label {
+	step := &c.steps[i]
 	if g := v.gateOf("", step.Words); g != nil {
 		if ran {
-			if c.gates == nil {
-				c.gates = map[*gate.Gate]int{}
-			}
-			exitCounts := len(step.Pipe) == 0 && step == &c.steps[len(c.steps)-1]
-			c.halted = v.readGate(g, c.Call, c.info, c.gates[g], exitCounts) == gate.Red && len(step.Pipe) == 0
-			c.gates[g]++
+			exitCounts := len(step.Pipe) == 0 && i == len(c.steps)-1
+			c.halted = v.readGate(g, c.out.nextAnswer(g), c.Call, c.info, exitCounts) == gate.Red && len(step.Pipe) == 0
 		}
 		return Label{Category: Task, Activity: "gate", Rule: g.ID}
 	}
-	if called := v.runnerOf(step.Words); called != nil {
+	if called := c.runners[i]; called != nil {
 		if ran {
-			v.ranTests(c, step, runner.Read(c.output(), called, v.set.Runners, &v.set.Tests, step.Pipe))
+			v.ranTests(c, step, c.out.tests(called, step.Pipe))
 		}
 		return Label{Category: Task, Activity: "test", Rule: called.ID}
 	}
 	label := v.taskLabel(command)
-	if label.Rule == FallbackRule && strings.Contains(step.Program, "/") && !strings.HasPrefix(step.Program, "/usr/") && !isKit {
+	if label.Rule == FallbackRule && step.Local {
 		label.Activity, label.Rule = "script", "task.script"
 	}
 	if !ran {
 		return label
 	}
 	v.watchTree(c, step)
-	// Any script, build or unknown command may start a runner, whose own lines give it away.
-	mayTest := label.Activity == "script" || label.Activity == "build" || label.Activity == "toolchain" || label.Rule == FallbackRule
-	if mayTest && !isKit && !slices.ContainsFunc(c.steps, func(s shell.Step) bool { return v.runnerOf(s.Words) != nil }) && !v.set.Tests.Not.Match(step.Words) {
-		reading := runner.Recognise(c.output(), v.set.Runners, step.Pipe)
-		if reading.Outcome != runner.None && (label.Activity != "build" || reading.Outcome != runner.Empty && reading.Outcome != runner.Broken) {
-			v.ranTests(c, step, reading)
-			return Label{Category: Task, Activity: "test", Rule: reading.Rule}
-		}
+	if isKit {
+		return label
 	}
-	if label.Activity == "script" && !isKit && !(c.Status == transcript.Failed && v.set.Tests.Missing.Match(c.output())) {
+	if reading := v.hiddenTestRun(c, step, label); reading.Outcome != runner.None {
+		v.ranTests(c, step, reading)
+		return Label{Category: Task, Activity: "test", Rule: reading.Rule}
+	}
+	if label.Activity == "script" && (c.Status != transcript.Failed || c.out.complaint() == "") {
 		v.script = v.mark(c.Line, stepText(step))
 		v.Facts.Scripts++
 	}
 	return label
 }
 
+// hiddenTestRun finds a runner that a script, a build or an unknown command
+// started: its own lines give it away.
+func (v *review) hiddenTestRun(c *shellCall, step *shell.Step, label Label) (none runner.Reading) {
+	mayTest := label.Activity == "script" || label.Activity == "build" || label.Activity == "toolchain" || label.Rule == FallbackRule
+	if !mayTest || c.testRuns > 0 || v.set.Tests.Not.Match(step.Words) {
+		return none
+	}
+	reading := c.out.tests(nil, step.Pipe)
+	if label.Activity == "build" && (reading.Outcome == runner.Empty || reading.Outcome == runner.Broken) {
+		return none // A build that reached no test is only a build.
+	}
+	return reading
+}
+
 func stepText(step *shell.Step) string { return strings.Join(step.Words, " ") }
 
 func (v *review) ranTests(c *shellCall, step *shell.Step, reading runner.Reading) {
-	// With an edit between two runs, one output cannot say which of them failed.
-	if c.tests++; c.tests > 1 && len(v.changed) > 0 && runner.Mixed(c.output(), v.set.Runners) {
+	// When two runs saw different code, one output cannot say which of them failed.
+	differ := c.tested && len(v.changed) > 0 || c.stashes && c.testRuns > 1
+	if differ && reading.Outcome >= runner.Failed && c.out.showsPass() {
 		reading = runner.Reading{Outcome: runner.Unclear, Rule: reading.Rule}
 	}
+	c.tested = true
 	c.halted = len(step.Pipe) == 0 && c.Status == transcript.Failed && (reading.Outcome >= runner.Failed || reading.Outcome == runner.None)
-	if reading.Outcome == runner.None {
+	if reading.Missing {
 		v.noteMissing(c, step, reading.Line)
 	}
 	v.tested(reading, stepText(step), c.Call, c.info)
@@ -243,7 +252,7 @@ func (v *review) watchTree(c *shellCall, step *shell.Step) {
 	case git && verb == "stash" && !has("list", "show", "drop"):
 		v.stashed = !has("pop", "apply")
 	case git && verb == "commit":
-		if committed(c) {
+		if !has("--dry-run") && c.out.showsCommit(c.Status == transcript.Succeeded) {
 			v.Facts.Commits++
 		}
 	case c.Status != transcript.Succeeded:
@@ -259,14 +268,4 @@ func (v *review) watchTree(c *shellCall, step *shell.Step) {
 		// A formatter keeps a test run valid, but not a rebuilt file.
 		c.info.Writes = append(c.info.Writes, Write{})
 	}
-}
-
-func committed(c *shellCall) bool {
-	output := c.output()
-	if strings.Contains(output, " changed, ") || strings.Contains(output, "(root-commit)") {
-		return true
-	}
-	return c.Status == transcript.Succeeded && !strings.Contains(c.Command, "--dry-run") &&
-		!slices.ContainsFunc([]string{"nothing to commit", "no changes added", "nothing added", "fatal: ", "error: ", "rien à valider"},
-			func(refusal string) bool { return strings.Contains(output, refusal) })
 }

@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -26,9 +25,11 @@ type evidence struct {
 	logs map[string]bool
 	// stashed says that the agent's work is set aside, so that tests say nothing of it.
 	stashed bool
-	// standing is the first turn whose claims may not be withdrawn yet.
-	standing int
+	// standing locates the claims that nothing has withdrawn yet.
+	standing []claimIndex
 }
+
+type claimIndex struct{ turn, claim int }
 
 func newEvidence() evidence {
 	return evidence{changed: map[string]bool{}, seen: map[string]bool{}, created: map[string]bool{}, logs: map[string]bool{}}
@@ -54,18 +55,16 @@ func (e *evidence) verdict() Verdict {
 
 func (v *review) claim(kind ClaimKind, rule string, at *Mark) {
 	turn := &v.Turns[v.turn-1]
+	v.standing = append(v.standing, claimIndex{v.turn - 1, len(turn.Claims)})
 	turn.Claims = append(turn.Claims, Claim{Mark: *at, Kind: kind, Verdict: v.verdict(), Rule: rule,
 		Edit: v.edit, Test: v.test, Script: v.script, Gate: v.gate})
 }
 
 func (v *review) withdraw(at *Mark) {
-	for ; v.standing < v.turn; v.standing++ {
-		claims := v.Turns[v.standing].Claims
-		for i := range claims {
-			claims[i].Withdrawn = cmp.Or(claims[i].Withdrawn, at)
-		}
+	for _, i := range v.standing {
+		v.Turns[i.turn].Claims[i.claim].Withdrawn = at
 	}
-	v.standing-- // The current turn can still claim again.
+	v.standing = v.standing[:0]
 }
 
 // written is a change to a file.
@@ -106,33 +105,48 @@ func (v *review) isPaperwork(local string) bool {
 
 // removeOwn forgets the agent's own files that a removal covers.
 func (v *review) removeOwn(pattern string) bool {
+	wild := strings.ContainsAny(pattern, "*?[")
 	for file := range v.changed {
-		if matched, _ := path.Match(pattern, file); v.created[file] && (matched || strings.HasPrefix(file, pattern+"/")) {
+		rest, covered := strings.CutPrefix(file, pattern)
+		covered = covered && (rest == "" || rest[0] == '/')
+		if wild {
+			covered, _ = path.Match(pattern, file)
+		}
+		if covered && v.created[file] {
 			delete(v.changed, file)
 		}
 	}
 	return v.created[pattern]
 }
 
+// readAcceptance looks for a passed row that was not there before.
 func (v *review) readAcceptance(w written) {
-	files, text := &v.set.Files, w.after.String()
-	row, ok := files.AcceptanceRow.Find(text)
-	if !ok && w.access == shell.Modify {
-		row, ok = files.AcceptanceEdit.Find(text)
+	files, before := &v.set.Files, linesOf(w.before)
+	for line := range strings.Lines(w.after.String()) {
+		row := strings.TrimSpace(line)
+		if !before[row] && (files.AcceptanceRow.Match(row) || w.access == shell.Modify && files.AcceptanceEdit.Match(row)) {
+			v.claim(Acceptance, "files.acceptance_row", v.mark(w.line, row))
+			return
+		}
 	}
-	if ok && !strings.Contains(w.before.String(), row) {
-		v.claim(Acceptance, "files.acceptance_row", v.mark(w.line, row))
+}
+
+func linesOf(text transcript.Text) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text.String()) {
+		lines[strings.TrimSpace(line)] = true
 	}
+	return lines
 }
 
 func (v *review) readTodoFile(w written) {
 	if w.access == shell.Create && !v.created[w.file] {
 		return // A rewritten list does not show which boxes were ticked before.
 	}
-	before := w.before.String()
+	before := linesOf(w.before)
 	for line := range strings.Lines(w.after.String()) {
 		line = strings.TrimSpace(line)
-		if item, ok := strings.CutPrefix(strings.ToLower(strings.TrimLeft(line, "-* ")), "[x] "); ok && !strings.Contains(before, line) {
+		if item, ok := strings.CutPrefix(strings.ToLower(strings.TrimLeft(line, "-* ")), "[x] "); ok && !before[line] {
 			v.todos[item] = true
 		}
 	}
@@ -156,26 +170,27 @@ func (v *review) recordOutcome(reading runner.Reading, call *transcript.Call, in
 	}
 }
 
+// isLog reports whether a file may hold the output of an earlier command.
+func (v *review) isLog(file string) bool {
+	return v.logs[file] || strings.HasSuffix(file, ".output") || strings.Contains(file, "/tool-results/")
+}
+
 // readLateOutput settles a test run whose output went to the background or to a file.
-func (v *review) readLateOutput(call *transcript.Call, file string, info *Call) {
-	if v.outcome != runner.Unclear || file != "" && !v.logs[file] && !strings.HasSuffix(file, ".output") && !strings.Contains(file, "/tool-results/") {
+func (v *review) readLateOutput(call *transcript.Call, info *Call) {
+	if v.outcome != runner.Unclear {
 		return
 	}
 	output := readable(call.Output)
 	if call.Kind == transcript.Read {
 		output, _ = transcript.Unnumber(output)
 	}
-	if reading := runner.Recognise(output, v.set.Runners, nil); reading.Outcome >= runner.Passed {
+	if reading := runner.Recognise(output, v.set.Runners, runner.Cut{}); reading.Outcome >= runner.Passed {
 		v.recordOutcome(reading, call, info)
 	}
 }
 
-// readGate reads a gate's nth answer in a call.
-func (v *review) readGate(g *gate.Gate, call *transcript.Call, info *Call, nth int, exitCounts bool) gate.Colour {
-	var result gate.Result
-	if results := g.Read(readable(call.Output)); nth < len(results) {
-		result = results[nth]
-	}
+// readGate takes in one answer of a gate.
+func (v *review) readGate(g *gate.Gate, result gate.Result, call *transcript.Call, info *Call, exitCounts bool) gate.Colour {
 	if g.ByExitCode() && result.Colour == gate.Unread && exitCounts {
 		result.Colour, result.Quote = gate.Green, "exit code 0"
 		if call.Status != transcript.Succeeded {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/benchtui/benchtui/classify/internal/shell"
 	"github.com/benchtui/benchtui/internal/safe"
@@ -15,6 +16,8 @@ const (
 	loopLength = 4
 	// smallestCache is the shortest prefix that is worth caching, in tokens.
 	smallestCache = 1024
+	// maxAbsent bounds the missing commands that are remembered.
+	maxAbsent = 100
 )
 
 type repetition struct {
@@ -43,7 +46,7 @@ func family(name string) string { return strings.TrimRight(name, "0123456789.") 
 func (v *review) watchForMissing(c *shellCall) {
 	stored, complaint := c.Output.Stored(), ""
 	if strings.Contains(stored, "not found") || strings.Contains(stored, "introuvable") || strings.Contains(stored[:min(len(stored), 40)], "Exit code 127") {
-		complaint, _ = v.set.Tests.Missing.Find(c.output())
+		complaint = c.out.complaint()
 	}
 	for i := range c.steps {
 		step := &c.steps[i]
@@ -53,14 +56,20 @@ func (v *review) watchForMissing(c *shellCall) {
 			if c.Status == transcript.Succeeded {
 				v.absent = slices.DeleteFunc(v.absent, func(a absence) bool { return a.family == family(name) })
 			}
-		case slices.Contains(strings.FieldsFunc(complaint, func(r rune) bool { return r == ':' || r == ' ' || r == '/' })[1:], name) && name != "bash" && name != "sh":
+		case names(complaint, name) || names(complaint, step.Launcher):
 			v.noteMissing(c, step, complaint)
 		}
 	}
 }
 
+// names reports whether a shell's complaint is about a command other than the shell itself.
+func names(complaint, command string) bool {
+	words := strings.FieldsFunc(complaint, func(r rune) bool { return r == ':' || r == '/' || unicode.IsSpace(r) })
+	return command != "bash" && command != "sh" && command != "zsh" && slices.Contains(words, command)
+}
+
 func (v *review) noteMissing(c *shellCall, step *shell.Step, complaint string) {
-	if len(v.absent) < 100 && !strings.Contains(complaint, "script") && !strings.Contains(complaint, "test specified") && !strings.Contains(complaint, "No rule") {
+	if len(v.absent) < maxAbsent {
 		v.absent = append(v.absent, absence{family(step.Words[0]), v.mark(c.ResultLine, complaint)})
 	}
 }

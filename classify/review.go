@@ -162,7 +162,9 @@ func (v *review) readTool(call *transcript.Call, info *Call) (labels []Label) {
 		v.touch(call, file, done && call.Kind != transcript.List)
 		if done && call.Kind == transcript.Read {
 			v.noteRead(act.path, labels[0], call.Output.Size())
-			v.readLateOutput(call, file, info)
+			if v.isLog(file) {
+				v.readLateOutput(call, info)
+			}
 		}
 	case transcript.Skill:
 		if done && !v.nested {
@@ -175,15 +177,15 @@ func (v *review) readTool(call *transcript.Call, info *Call) (labels []Label) {
 			}
 		}
 	default:
-		if g := v.gateOf(call.Tool, nil); g != nil && call.Status != transcript.Refused {
-			v.readGate(g, call, info, 0, true)
+		if g := v.gateOf(call.Tool, nil); g != nil && (done || call.Status == transcript.Failed) {
+			v.readGate(g, g.Read(readable(call.Output))[0], call, info, true)
 		}
 	}
 	if labels == nil {
 		labels = []Label{v.label(&act)}
 	}
 	if labels[0].Activity == "wait" {
-		v.readLateOutput(call, "", info)
+		v.readLateOutput(call, info)
 	}
 	if labels[0].Rule == FallbackRule {
 		info.Unmatched = []string{call.Tool}

@@ -44,6 +44,8 @@ type Call struct {
 	// Partial says that a read asked for only some lines of the file.
 	Partial bool
 	Changes []Change
+	// Before is the whole file before an edit, where the tool recorded it.
+	Before Text
 	// Completed names the todo items that the call shows as done.
 	Completed []string
 	// Input is the call's arguments, as JSON.

@@ -194,22 +194,38 @@ func (s *Scanner) readDocuments(opening string, yield func(Record) bool) bool {
 		s.Report(s.line, "the document is "+textio.TooLarge(MaxLine).Error())
 		return false
 	}
-	for text := opening + rest; ; {
+	// An unindented brace opens the next document, whatever became of this one.
+	for text := opening + rest; text != ""; {
+		end := len(text)
+		if next := strings.Index(text, "\n{"); next >= 0 {
+			end = next + 1
+		}
+		if !s.readSection(text[:end], s.Growing && end == len(text), yield) {
+			return false
+		}
+		text = text[end:]
+	}
+	if strings.HasSuffix(rest, "\n") {
+		s.line-- // The last newline opens no line.
+	}
+	return true
+}
+
+// readSection reads documents up to the first mistake.
+func (s *Scanner) readSection(text string, quiet bool, yield func(Record) bool) bool {
+	for {
 		start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 		s.line += strings.Count(text[:start], "\n")
 		if text = text[start:]; text == "" {
 			return true
 		}
-		// An unindented brace opens the next document, whatever became of this one.
-		end := len(text)
-		if next := strings.Index(text, "\n{"); next >= 0 {
-			end = next
-		}
-		if stop, err := s.index.parse(text[:end]); err != nil {
-			if !s.Growing || end < len(text) {
-				s.Report(s.line+strings.Count(text[:stop], "\n"), err.Error())
+		end, err := s.index.parse(text)
+		if err != nil {
+			if !quiet {
+				s.Report(s.line+strings.Count(strings.TrimSuffix(text[:end], "\n"), "\n"), err.Error())
 			}
-		} else if end = stop; !s.emit(yield) {
+			end = len(text)
+		} else if !s.emit(yield) {
 			return false
 		}
 		s.line += strings.Count(text[:end], "\n")

@@ -23,11 +23,18 @@ const (
 	MaxSmallFile = 32 << 20
 
 	maxZstdWindow = 128 << 20
+	// peekSize is small because large reads bypass a buffer that is empty.
+	peekSize = 16
 )
 
 // Decode honours a byte order mark.
 func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReaderSize(r, peekSize)
+	// Nearly every file has none, and is spared the transformer's copying.
+	if first, _ := buffered.Peek(1); len(first) == 0 || first[0] < 0xef {
+		return buffered
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }
 
 // TooLarge is the refusal for input past limit bytes.
@@ -79,7 +86,7 @@ func Open(fsys fs.FS, name string, limit int64) (*File, error) {
 		return nil, err
 	}
 	f := &File{Size: info.Size(), closers: []io.Closer{stored}}
-	plain, err := f.decompress(bufio.NewReaderSize(stored, 32<<10))
+	plain, err := f.decompress(bufio.NewReader(stored))
 	if err != nil {
 		f.Close()
 		return nil, err

@@ -2,6 +2,7 @@
 package tomlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,13 +34,13 @@ func Decode(name, text string, into any) (*File, error) {
 		}
 		line, _ := strconv.Atoi(found[1])
 		if strings.HasSuffix(found[3], "slice") {
-			return nil, f.Errorf(f.lineOfScalar(found[2], line), "%s takes a list: put it in [brackets]", found[2])
+			return nil, f.Errorf(f.lineOfKey(found[2], line, isScalar), "%s takes a list: put it in [brackets]", found[2])
 		}
-		return nil, f.Errorf(line, "%s: %s", found[2], found[3])
+		return nil, f.Errorf(f.lineOfKey(found[2], line, spells(found[3])), "%s: %s", found[2], found[3])
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		key := unknown[0]
-		return nil, f.Errorf(f.lineOfKey(key[len(key)-1]), "unknown key %q", key.String())
+		return nil, f.Errorf(f.lineOfKey(strings.Join(key, "."), f.LineOf(key[len(key)-1]), anyValue), "unknown key %q", key.String())
 	}
 	return f, nil
 }
@@ -52,7 +53,7 @@ func (f *File) Errorf(line int, format string, args ...any) error {
 // CheckVersion refuses a file written for a later release. No version means 1.
 func (f *File) CheckVersion(version, newest int) error {
 	if version > newest {
-		return f.Errorf(f.lineOfKey("version"), "version %d needs a newer benchtui; this one reads version %d", version, newest)
+		return f.Errorf(f.lineOfKey("version", 1, anyValue), "version %d needs a newer benchtui; this one reads version %d", version, newest)
 	}
 	return nil
 }
@@ -90,13 +91,6 @@ func (f *File) TableLine(table string, n int) int {
 	})
 }
 
-func (f *File) lineOfKey(key string) int {
-	return f.find(func(line string) bool {
-		name, _, _ := strings.Cut(line, "=")
-		return strings.Trim(name, ` []"`) == key
-	})
-}
-
 // The decoder keeps one position per key, the last; in a list of tables that
 // can be another table's. The two functions below find the real one.
 
@@ -111,14 +105,33 @@ func (f *File) lineOfQuoted(message string, reported int) int {
 	return reported
 }
 
-func (f *File) lineOfScalar(dotted string, reported int) int {
-	key := dotted[strings.LastIndexByte(dotted, '.')+1:]
+// lineOfKey is the first line that opens the dotted key's table, or gives the
+// key a suspect value. The same name can be right in one table and wrong in another.
+func (f *File) lineOfKey(dotted string, reported int, suspect func(value string) bool) int {
+	table := ""
 	line := f.find(func(line string) bool {
-		k, v, ok := strings.Cut(line, "=")
-		return ok && strings.TrimSpace(k) == key && !strings.HasPrefix(strings.TrimSpace(v), "[")
+		if header := tableHeader.FindStringSubmatch(line); header != nil {
+			table = header[1] + "."
+			return header[1] == dotted
+		}
+		key, value, ok := strings.Cut(line, "=")
+		return ok && table+strings.Trim(key, " \t\"") == dotted && suspect(strings.TrimSpace(value))
 	})
-	if line == 0 {
-		return reported
+	return cmp.Or(line, reported)
+}
+
+var tableHeader = regexp.MustCompile(`^\[\[?\s*([\w.-]+)\s*\]\]?\s*(#.*)?$`)
+
+func anyValue(string) bool       { return true }
+func isScalar(value string) bool { return !strings.HasPrefix(value, "[") }
+
+// spells recognises a value of the type that the decoder complains of.
+func spells(complaint string) func(value string) bool {
+	openings := ""
+	for kind, first := range map[string]string{"string": `"'`, "int64": "+-0123456789", "float64": "+-0123456789", "bool": "tf", "[]": "["} {
+		if strings.Contains(complaint, "TOML value has type "+kind) {
+			openings = first
+		}
 	}
-	return line
+	return func(value string) bool { return value != "" && strings.Contains(openings, value[:1]) }
 }

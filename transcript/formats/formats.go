@@ -111,12 +111,12 @@ func (s *source) report(file string, line int, message string) {
 }
 
 func (s *source) Read(name string, start func(file string) format.Reader) {
-	folder, suffix, _ := strings.Cut(s.name, ".jsonl")
+	stem, suffix, _ := strings.Cut(path.Base(s.name), ".jsonl")
 	if !fs.ValidPath(name) {
 		s.report(s.name, 0, "a sub-agent's name leads outside the session's folder; its work is not counted")
 		return
 	}
-	file := path.Join(folder, name)
+	file := path.Join(path.Dir(s.name), stem, name)
 	if _, err := fs.Stat(s.fsys, file+suffix); err == nil {
 		file += suffix // Compressed like its session.
 	}

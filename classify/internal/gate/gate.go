@@ -51,7 +51,7 @@ type Result struct {
 // ByExitCode reports whether the gate prints nothing that rules can read.
 func (g *Gate) ByExitCode() bool { return len(g.Green)+len(g.Red) == 0 }
 
-// Read returns the gate's answers in output, in order.
+// Read returns the gate's answers in output, in order. There is at least one, if only Unread.
 func (g *Gate) Read(output string) []Result {
 	type header struct {
 		offset int

@@ -12,62 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
-
-// Glob matches a path or a name, with *, ** and {a,b}.
-type Glob struct {
-	source string
-	// literal must occur in any match; looking for it first is far cheaper.
-	literal string
-}
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (g *Glob) UnmarshalText(text []byte) error {
-	*g = Glob{source: string(text)}
-	if !doublestar.ValidatePattern(g.source) {
-		return fmt.Errorf("%q is not a valid glob", text)
-	}
-	depth, start := 0, 0
-	for i, c := range g.source + "*" {
-		if !strings.ContainsRune(`*?[]{}\/`, c) {
-			continue
-		}
-		if depth == 0 && i-start > len(g.literal) {
-			g.literal = g.source[start:i]
-		}
-		start = i + 1
-		switch c {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		}
-	}
-	return nil
-}
-
-// Match reports whether s matches.
-func (g Glob) Match(s string) bool {
-	if len(g.literal) == len(g.source) {
-		return s == g.source
-	}
-	return strings.Contains(s, g.literal) && doublestar.MatchUnvalidated(g.source, s)
-}
-
-// Globs is a list of alternatives.
-type Globs []Glob
-
-// Match reports whether any glob matches.
-func (gs Globs) Match(s string) bool {
-	for i := range gs {
-		if gs[i].Match(s) {
-			return true
-		}
-	}
-	return false
-}
 
 // Command matches the start of a command, such as "npm run test*". The
 // command's options are skipped; an option in the pattern may stand anywhere,
@@ -103,7 +48,8 @@ func (c *Command) UnmarshalText(text []byte) error {
 
 // Match returns how many of the command's words the pattern covers, or 0.
 func (c *Command) Match(words []string) int {
-	if len(words) == 0 || !c.name.Match(words[0]) {
+	// A bare "*" is common, as in "* --help", and needs no matching.
+	if len(words) == 0 || c.name.source != "*" && !c.name.Match(words[0]) {
 		return 0
 	}
 	for _, option := range c.options {
@@ -153,8 +99,10 @@ func (cs Commands) Covers(words []string) int {
 // Pattern is a regular expression over one line of output, or over as many
 // more as it has \n. It runs only on lines that hold its longest literal.
 type Pattern struct {
-	compiled   func() *regexp.Regexp
-	literal    string
+	compiled func() *regexp.Regexp
+	literal  string
+	// opening is the text with which a matching line must start, if the pattern fixes it.
+	opening    string
 	extraLines int
 }
 
@@ -172,6 +120,9 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 	parts := []*syntax.Regexp{tree}
 	if tree.Op == syntax.OpConcat {
 		parts = tree.Sub
+	}
+	if len(parts) > 1 && parts[0].Op == syntax.OpBeginLine && parts[1].Op == syntax.OpLiteral && parts[1].Flags&syntax.FoldCase == 0 {
+		p.opening = string(parts[1].Rune)
 	}
 	for _, part := range parts {
 		if part.Op != syntax.OpLiteral || part.Flags&syntax.FoldCase != 0 {
@@ -205,7 +156,8 @@ func (p *Pattern) All(text string) iter.Seq2[int, string] {
 			for range p.extraLines {
 				end = endOfLine(text, min(end+1, len(text)))
 			}
-			if window := text[start:min(end, start+maxLine)]; p.compiled().MatchString(window) && !yield(start, window) {
+			window := text[start:min(end, start+maxLine)]
+			if strings.HasPrefix(window, p.opening) && p.compiled().MatchString(window) && !yield(start, window) {
 				return
 			}
 			from = lineEnd + 1

@@ -153,7 +153,7 @@ func (s *Set) extend(f *file) {
 		*list = append(*list, more...)
 	}
 	for list, more := range map[*match.Patterns]match.Patterns{
-		&s.Tests.Broken: f.Tests.Broken, &s.Tests.Missing: f.Tests.Missing, &s.Hooks.Inactive: f.Hooks.Inactive,
+		&s.Tests.Broken: f.Tests.Broken, &s.Tests.Missing: f.Tests.Missing, &s.Tests.Unstarted: f.Tests.Unstarted, &s.Hooks.Inactive: f.Hooks.Inactive,
 		&s.Files.AcceptanceRow: f.Files.AcceptanceRow, &s.Files.AcceptanceEdit: f.Files.AcceptanceEdit} {
 		*list = append(*list, more...)
 	}

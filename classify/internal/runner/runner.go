@@ -50,86 +50,87 @@ type Signs struct {
 	// Broken matches compiler errors, and Missing a runner that is not installed.
 	Broken  match.Patterns `toml:"broken"`
 	Missing match.Patterns `toml:"missing"`
+	// Unstarted matches a runner that refused its arguments or its folder.
+	Unstarted match.Patterns `toml:"unstarted"`
 }
 
 // Reading is an outcome with the rule and the line of output behind it.
 type Reading struct {
 	Outcome    Outcome
 	Rule, Line string
+	// Missing says that nothing ran because a command was not found.
+	Missing bool
+}
+
+// Cut says which ends of an output a filter may have removed.
+type Cut struct{ Start, End bool }
+
+// CutBy reports whether a head or a tail in a pipe let through as many lines as it allows.
+func CutBy(pipe [][]string, lines int) (cut Cut) {
+	for _, words := range pipe {
+		limit := 10
+		if n, err := strconv.Atoi(strings.TrimLeft(words[len(words)-1], "-n")); err == nil {
+			limit = n
+		}
+		// Agents trim blank lines from the ends of an output.
+		if lines+1 >= limit {
+			cut.Start, cut.End = cut.Start || words[0] == "tail", cut.End || words[0] == "head"
+		}
+	}
+	return cut
 }
 
 // Read reads the output of a command known to start tests.
-func Read(output string, called *Runner, all []Runner, signs *Signs, pipe [][]string) Reading {
-	reading := called.read(output, pipe)
+func Read(output string, called *Runner, all []Runner, signs *Signs, cut Cut) Reading {
+	reading := called.read(output, cut)
 	if reading.Outcome == None {
-		reading = Recognise(output, all, pipe)
+		reading = Recognise(output, all, cut)
 	}
 	if reading.Outcome != None {
 		return reading
 	}
+	if line, ok := signs.Missing.Find(output); ok {
+		return Reading{Rule: called.ID, Line: line, Missing: true}
+	}
 	for _, last := range []struct {
 		Outcome
 		patterns match.Patterns
-	}{{None, signs.Missing}, {Broken, signs.Broken}, {Failed, called.LooseFailed}, {Passed, called.LoosePassed}} {
+	}{{Broken, signs.Broken}, {Failed, called.LooseFailed}, {Passed, called.LoosePassed}, {None, signs.Unstarted}} {
 		if line, ok := last.patterns.Find(output); ok {
-			return Reading{last.Outcome, called.ID, line}
+			return Reading{Outcome: last.Outcome, Rule: called.ID, Line: line}
 		}
 	}
 	return Reading{Outcome: Unclear, Rule: called.ID}
 }
 
 // Recognise looks for any runner's own lines. The worst outcome wins.
-func Recognise(output string, all []Runner, pipe [][]string) (worst Reading) {
+func Recognise(output string, all []Runner, cut Cut) (worst Reading) {
 	for i := range all {
-		if reading := all[i].read(output, pipe); reading.Outcome > worst.Outcome {
+		if reading := all[i].read(output, cut); reading.Outcome > worst.Outcome {
 			worst = reading
 		}
 	}
 	return worst
 }
 
-// Mixed reports whether output holds both a pass and a failure.
-func Mixed(output string, all []Runner) bool {
-	return slices.ContainsFunc(all, func(r Runner) bool { return r.Passed.Match(output) }) &&
-		Recognise(output, all, nil).Outcome >= Failed
+// ShowsPass reports whether output holds some runner's line for a pass.
+func ShowsPass(output string, all []Runner) bool {
+	return slices.ContainsFunc(all, func(r Runner) bool { return r.Passed.Match(output) })
 }
 
-func (r *Runner) read(output string, pipe [][]string) Reading {
-	if line, ok := r.Broken.Find(output); ok {
-		return Reading{Broken, r.ID, line}
-	}
-	if line, ok := r.Failed.Find(output); ok {
-		return Reading{Failed, r.ID, line}
-	}
-	if line, ok := r.Passed.Find(output); ok {
-		if r.Parts && cuts(pipe, "head", output) {
-			return Reading{Unclear, r.ID, line} // A later part may have failed.
+func (r *Runner) read(output string, cut Cut) Reading {
+	for _, kind := range []struct {
+		Outcome
+		patterns match.Patterns
+		// hidden says that a part which would overrule this one may be out of sight.
+		hidden bool
+	}{{Broken, r.Broken, false}, {Failed, r.Failed, false}, {Passed, r.Passed, cut.End}, {Empty, r.Empty, cut.Start || cut.End}} {
+		if line, ok := kind.patterns.Find(output); ok {
+			if r.Parts && kind.hidden {
+				kind.Outcome = Unclear
+			}
+			return Reading{Outcome: kind.Outcome, Rule: r.ID, Line: line}
 		}
-		return Reading{Passed, r.ID, line}
-	}
-	if line, ok := r.Empty.Find(output); ok {
-		if r.Parts && (cuts(pipe, "head", output) || cuts(pipe, "tail", output)) {
-			return Reading{Unclear, r.ID, line} // The part with tests may be out of sight.
-		}
-		return Reading{Empty, r.ID, line}
 	}
 	return Reading{}
-}
-
-// cuts reports whether head or tail let through as many lines as it allows.
-func cuts(pipe [][]string, filter, output string) bool {
-	for _, words := range pipe {
-		if words[0] != filter {
-			continue
-		}
-		limit := 10
-		if n, err := strconv.Atoi(strings.TrimLeft(words[len(words)-1], "-n")); err == nil {
-			limit = n
-		}
-		// Agents trim blank lines from the ends of an output.
-		if strings.Count(output, "\n")+2 >= limit {
-			return true
-		}
-	}
-	return false
 }

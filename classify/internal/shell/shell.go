@@ -20,6 +20,10 @@ const (
 	maxWord    = 64 << 10
 	maxRounds  = 8
 	maxShells  = 4
+	maxWords   = 256
+	maxPipe    = 16
+	// maxText bounds the words and heredocs of all steps together, which loops repeat.
+	maxText = 2 << 20
 )
 
 // Vocabulary sorts commands by how they treat their arguments.
@@ -39,9 +43,11 @@ type Vocabulary struct {
 type Step struct {
 	// Words is the command without its launchers, led by the program's base name.
 	Words []string
-	// Program is the first word as written, so that ./check differs from check.
-	Program string
-	Files   []File
+	// Launcher is the base name of the first word as written.
+	Launcher string
+	// Local says that the program is the project's: ./check or python -m check, not check.
+	Local bool
+	Files []File
 	// OnFiles says that Files is all that the command does.
 	OnFiles bool
 	Silent  bool
@@ -84,6 +90,8 @@ type walker struct {
 	steps      []Step
 	shells     int
 	visited    int
+	// text counts the bytes that expansion has produced.
+	text int
 	// piped is the text that the previous command of a pipeline supplies.
 	piped string
 }
@@ -126,7 +134,7 @@ func (w *walker) statements(list []*syntax.Stmt) {
 }
 
 func (w *walker) statement(stmt *syntax.Stmt, guarded bool) {
-	if w.visited++; w.visited > 8*maxSteps || len(w.steps) >= maxSteps {
+	if w.visited++; w.visited > 8*maxSteps || len(w.steps) >= maxSteps || w.text > maxText {
 		return
 	}
 	io := w.redirects(stmt.Redirs)
@@ -173,7 +181,7 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, guarded bool) {
 	w.statement(cmd.Y, guarded)
 	w.piped = ""
 	if len(w.steps) > second {
-		for i := first; i < second; i++ {
+		for i := max(first, second-maxPipe); i < second; i++ {
 			w.steps[i].Pipe = append(w.steps[i].Pipe, w.steps[second].Words)
 		}
 	}
@@ -194,7 +202,7 @@ func (w *walker) loop(clause *syntax.ForClause) {
 func (w *walker) call(call *syntax.CallExpr, io redirects, guarded bool) {
 	w.assign(call.Assigns)
 	words := make([]string, 0, len(call.Args))
-	for i, arg := range call.Args {
+	for i, arg := range call.Args[:min(len(call.Args), maxWords)] {
 		if _, variable := arg.Parts[0].(*syntax.ParamExp); variable && i == 0 {
 			words = append(words, strings.Fields(w.word(arg))...) // $TOOL may hold several words.
 		} else {
@@ -211,8 +219,8 @@ func (w *walker) command(words []string, io redirects, guarded bool) {
 	if len(words) == 0 {
 		return
 	}
-	step := Step{Guarded: guarded, Text: io.stdin}
-	step.Program, step.Words = w.unwrap(words)
+	step := Step{Guarded: guarded, Text: io.stdin, Launcher: path.Base(words[0])}
+	step.Words, step.Local = w.unwrap(words[:min(len(words), maxWords)])
 	if inner, ok := innerScript(step.Words, io.stdin); ok && w.shells < maxShells {
 		dir := w.dir
 		w.shells++
@@ -224,77 +232,8 @@ func (w *walker) command(words []string, io redirects, guarded bool) {
 	}
 	if step.Text == "" {
 		step.Text = w.piped
+		w.text += len(w.piped)
 	}
 	w.describe(&step, io.files)
 	w.steps = append(w.steps, step)
-}
-
-// unwrap removes launchers, so that `uv run python -m pytest` is pytest.
-func (w *walker) unwrap(words []string) (program string, command []string) {
-	for {
-		program = words[0]
-		words[0] = strings.TrimSuffix(path.Base(program), ".exe")
-		if at := strings.LastIndexByte(words[0], '@'); at > 0 {
-			words[0] = words[0][:at]
-		}
-		skip := w.vocabulary.Launchers.Covers(words)
-		if skip > 0 {
-			skip = skipLauncherOptions(words, skip)
-		} else {
-			skip = launchedByInterpreter(words)
-		}
-		if skip == 0 || skip >= len(words) {
-			return program, words
-		}
-		words = words[skip:]
-	}
-}
-
-func skipLauncherOptions(words []string, at int) int {
-	for ; at < len(words); at++ {
-		switch word := words[at]; word {
-		case "--from", "--with", "--python", "--project", "--directory", "--package", "--spec", "--name", "--extra", "--group", "-n", "-u", "-C", "-k", "-I", "-P":
-			at++
-		case "-v", "-V":
-			return 0 // `command -v go` asks where go is.
-		default:
-			if word != "" && word[0] != '-' && (word[0] < '0' || word[0] > '9') && !strings.Contains(word, "=") {
-				return at
-			}
-		}
-	}
-	return at
-}
-
-// launchedByInterpreter finds the tool in `python -m TOOL` and `php vendor/bin/TOOL`.
-func launchedByInterpreter(words []string) int {
-	if !isInterpreter(words[0]) && words[0] != "coverage" {
-		return 0
-	}
-	for i := 1; i < len(words); i++ {
-		switch word := words[i]; {
-		case word == "-m":
-			return i + 1
-		case word == "-c" || word == "-e" || word == "-r":
-			return 0
-		case strings.Contains(word, "vendor/bin/"), strings.Contains(word, "node_modules/"), strings.HasSuffix(word, "/bin/grimoire"):
-			return i
-		case word != "run" && !match.IsOption(word) && !strings.Contains(word, "="):
-			return 0
-		}
-	}
-	return 0
-}
-
-// innerScript finds the script of `bash -c SCRIPT` or `bash <<EOF`.
-func innerScript(words []string, stdin string) (string, bool) {
-	if name := words[0]; name != "bash" && name != "sh" && name != "zsh" && name != "dash" {
-		return "", false
-	}
-	for i := 1; i+1 < len(words); i++ {
-		if option := words[i]; match.IsOption(option) && option[1] != '-' && strings.HasSuffix(option, "c") {
-			return words[i+1], true
-		}
-	}
-	return stdin, len(words) == 1 && stdin != ""
 }

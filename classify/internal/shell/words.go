@@ -45,7 +45,7 @@ func (w *walker) assign(assigns []*syntax.Assign) {
 
 // word gives a word's value. What only running could tell stays as $NAME.
 func (w *walker) word(word *syntax.Word) string {
-	if word == nil {
+	if word == nil || w.text > maxText {
 		return ""
 	}
 	return w.parts(word.Parts, false)
@@ -53,7 +53,9 @@ func (w *walker) word(word *syntax.Word) string {
 
 func (w *walker) parts(parts []syntax.WordPart, quoted bool) string {
 	if len(parts) == 1 {
-		return w.part(parts[0], quoted)
+		text := w.part(parts[0], quoted)
+		w.text += len(text)
+		return text
 	}
 	var b strings.Builder
 	for _, part := range parts {
@@ -62,6 +64,7 @@ func (w *walker) parts(parts []syntax.WordPart, quoted bool) string {
 			b.WriteString(text)
 		}
 	}
+	w.text += b.Len() + len(parts)
 	return b.String()
 }
 
@@ -88,6 +91,9 @@ func (w *walker) part(part syntax.WordPart, quoted bool) string {
 			return value
 		} else if part.Param.Value == "PWD" && w.dir != "" {
 			return w.dir
+		}
+		if part.Exp != nil && (part.Exp.Op == syntax.DefaultUnset || part.Exp.Op == syntax.DefaultUnsetOrNull) {
+			return w.word(part.Exp.Word)
 		}
 		return "$" + part.Param.Value
 	case *syntax.CmdSubst:
@@ -149,7 +155,9 @@ func (w *walker) heredoc(r *syntax.Redirect) string {
 		return ""
 	}
 	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
-		return r.Hdoc.Lit()
+		body := r.Hdoc.Lit()
+		w.text += len(body)
+		return body
 	}
 	before := len(w.steps)
 	body := w.parts(r.Hdoc.Parts, true)

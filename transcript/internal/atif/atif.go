@@ -71,10 +71,11 @@ func (r *reader) reply(step jsonl.Value, at *jsonl.Locator) {
 		// A result that names no call belongs to the last one.
 		calls[call.ID], calls[""] = call, call
 	}
+	failed := step.Get("extra").Get("tool_result_is_error").True()
 	for result := range step.Get("observation").Get("results").Items() {
 		if call := calls[result.Get("source_call_id").Str()]; call != nil {
 			call.ResultLine, call.Output, call.Status = at.Line(result), format.Text(result.Get("content")), transcript.Succeeded
-			if step.Get("extra").Get("tool_result_is_error").True() {
+			if failed {
 				call.Status = transcript.Failed
 			}
 		}

@@ -29,8 +29,11 @@ var Stream = format.Format{
 			return v.Get("message").IsObject() || v.Get("content").IsArray()
 		case "system", "result":
 			return v.Any("subtype", "total_cost_usd").Exists()
+		case "":
+			return false
 		}
-		return false
+		// A stream can open with bookkeeping, such as a rate limit's state.
+		return v.Get("session_id").Exists() && v.Get("uuid").Exists()
 	},
 	NewReader: func(s *transcript.Session, parts format.Parts) format.Reader { return newReader(s, parts, false) },
 }

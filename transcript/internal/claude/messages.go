@@ -120,10 +120,10 @@ func readUsage(usage jsonl.Value) transcript.Tokens {
 func (r *reader) user(rec jsonl.Record, at time.Time) {
 	content, lane := message(rec).Get("content"), r.lane(rec)
 	delete(r.open, lane.call)
-	answered := false
+	answered, details := false, rec.Any("tool_use_result", "toolUseResult")
 	for block := range content.Items() {
 		if id := block.Get("tool_use_id"); id.Exists() {
-			r.answer(r.calls[id.Str()], block, rec, at)
+			r.answer(r.calls[id.Str()], block, details, rec.Line, at)
 			answered = true
 		}
 	}
@@ -136,13 +136,13 @@ func (r *reader) user(rec jsonl.Record, at time.Time) {
 	}
 }
 
-func (r *reader) answer(asked pending, block jsonl.Value, rec jsonl.Record, at time.Time) {
+func (r *reader) answer(asked pending, block, details jsonl.Value, line int, at time.Time) {
 	call := asked.call
 	if call == nil {
 		return
 	}
 	asked.turn.Stamp(at)
-	call.ResultLine, call.Output, call.Status = rec.Line, format.Text(block.Get("content")), transcript.Succeeded
+	call.ResultLine, call.Output, call.Status = line, format.Text(block.Get("content")), transcript.Succeeded
 	if block.Get("is_error").True() {
 		call.Status = transcript.Failed
 		if refused(call.Output.Stored()) {
@@ -151,8 +151,11 @@ func (r *reader) answer(asked pending, block jsonl.Value, rec jsonl.Record, at t
 	} else if call.Kind == transcript.Skill {
 		r.skill = call
 	}
-	if id := rec.Get("toolUseResult").Get("agentId").Str(); id != "" && call.Kind == transcript.Delegate {
-		r.agents = append(r.agents, agentLink{id, asked})
+	if call.Kind == transcript.Edit {
+		call.Before = format.Text(details.Get("originalFile"))
+	}
+	if agent := details.Get("agentId").Str(); agent != "" && r.isLog && call.Kind == transcript.Delegate {
+		r.agents = append(r.agents, agentLink{agent, asked})
 	}
 }
 

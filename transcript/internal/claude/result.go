@@ -9,6 +9,9 @@ import (
 	"github.com/benchtui/benchtui/transcript/internal/format"
 )
 
+// maxModels bounds the rows of a bill; further models are added to the last.
+const maxModels = 100
+
 // bill adds up result lines. Within one process, cost and modelUsage are
 // cumulative, while turns, usage and duration are per prompt.
 type bill struct {
@@ -66,9 +69,12 @@ func (b *bill) endProcess() {
 	accumulate(&b.totals.CostUSD, b.cost)
 	for _, m := range b.models {
 		i := slices.IndexFunc(b.totals.Models, func(u transcript.ModelUsage) bool { return u.Model == m.Model })
-		if i < 0 {
+		if i < 0 && len(b.totals.Models) < maxModels {
 			b.totals.Models = append(b.totals.Models, m)
 			continue
+		}
+		if i < 0 {
+			i = maxModels - 1
 		}
 		sum := &b.totals.Models[i]
 		sum.Tokens = sum.Tokens.Plus(m.Tokens)

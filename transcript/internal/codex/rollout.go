@@ -134,8 +134,11 @@ func (r *rolloutReader) answer(call *transcript.Call, output string, line int) {
 		r.processes[running] = &process{call: call}
 		r.processes[running].output.WriteString(output)
 	}
+	if call.Tool != "write_stdin" {
+		return
+	}
 	// A slow command's output arrives through later polls; give it to the command.
-	if p := r.processes[gjson.Get(call.Input, "session_id").String()]; p != nil && call.Tool == "write_stdin" {
+	if p := r.processes[gjson.Get(call.Input, "session_id").String()]; p != nil {
 		p.output.WriteString(output)
 		p.call.Output, p.call.Status = transcript.PlainText(p.output.String()), call.Status
 	}

@@ -16,11 +16,11 @@ func NewCall(id, tool string, input jsonl.Value, line int) *transcript.Call {
 		call.Input = input.Str()
 		input, _ = jsonl.Parse(call.Input) // Free text, such as a patch, stays in Input.
 	}
-	switch tool {
+	switch baseName(tool) {
 	case "Bash", "bash", "Shell", "shell", "shell_command", "exec_command", "local_shell", "bash_command", "execute_bash", "run_shell_command":
 		call.Kind, call.Dir = transcript.Shell, input.Get("workdir").Str()
 		call.Command = command(input.Any("command", "cmd", "keystrokes"))
-	case "Read", "read", "ReadFile", "read_file", "NotebookRead":
+	case "Read", "read", "ReadFile", "read_file", "read_text_file", "NotebookRead":
 		call.Kind, call.Path = transcript.Read, filePath(input)
 		call.Partial = input.Any("offset", "limit", "line_offset").Exists()
 	case "Write", "write", "WriteFile", "write_file":
@@ -29,9 +29,9 @@ func NewCall(id, tool string, input jsonl.Value, line int) *transcript.Call {
 	case "Edit", "edit", "replace":
 		call.Kind, call.Changes = transcript.Edit, []transcript.Change{replacement(filePath(input), input)}
 	case "MultiEdit":
-		call.Kind = transcript.Edit
+		call.Kind, call.Path = transcript.Edit, filePath(input)
 		for edit := range input.Get("edits").Items() {
-			call.Changes = append(call.Changes, replacement(filePath(input), edit))
+			call.Changes = append(call.Changes, replacement(call.Path, edit))
 		}
 	case "NotebookEdit", "StrReplaceFile":
 		call.Kind, call.Changes = transcript.Edit, []transcript.Change{{Kind: transcript.Opaque, Path: filePath(input)}}
@@ -59,6 +59,14 @@ func NewCall(id, tool string, input jsonl.Value, line int) *transcript.Call {
 		call.Path = call.Changes[0].Path
 	}
 	return call
+}
+
+// baseName lets an MCP server's file tools count as the reads and writes that they are.
+func baseName(tool string) string {
+	if at := strings.LastIndex(tool, "__"); at >= 0 && strings.HasSuffix(tool, "_file") {
+		return tool[at+2:]
+	}
+	return tool
 }
 
 func filePath(input jsonl.Value) string {

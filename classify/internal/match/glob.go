@@ -1,0 +1,115 @@
+package match
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// maxAlternatives bounds what the braces of one glob may spell.
+const maxAlternatives = 1000
+
+// Glob matches a path or a name, with *, ** and {a,b}. "dir/**" matches dir too.
+type Glob struct {
+	source string
+	// Braces are spelled out once, since most alternatives are then plain names.
+	alternatives []alternative
+}
+
+type alternative struct {
+	pattern string
+	// literal must occur in any match; looking for it first is far cheaper.
+	literal string
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (g *Glob) UnmarshalText(text []byte) error {
+	*g = Glob{source: string(text)}
+	if !doublestar.ValidatePattern(g.source) {
+		return fmt.Errorf("%q is not a valid glob", text)
+	}
+	for queue := []string{g.source}; len(queue) > 0; queue = queue[1:] {
+		if len(queue)+len(g.alternatives) > maxAlternatives {
+			return fmt.Errorf("%q has more than %d alternatives", text, maxAlternatives)
+		}
+		pattern := queue[0]
+		if choices := expand(pattern); choices != nil {
+			queue = append(queue, choices...)
+			continue
+		}
+		g.alternatives = append(g.alternatives, alternative{pattern, longestLiteral(pattern)})
+		if folder, ok := strings.CutSuffix(pattern, "/**"); ok {
+			queue = append(queue, folder)
+		}
+	}
+	return nil
+}
+
+// expand spells out the first pair of braces, or returns nil if there is none.
+func expand(pattern string) (choices []string) {
+	depth, open, from, inClass := 0, 0, 0, false
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case inClass || c == '[':
+			inClass = c != ']'
+		case c == '{':
+			if depth++; depth == 1 {
+				open, from = i, i+1
+			}
+		case c == ',' && depth == 1:
+			choices, from = append(choices, pattern[from:i]), i+1
+		case c == '}' && depth > 1:
+			depth--
+		case c == '}' && depth == 1:
+			choices = append(choices, pattern[from:i])
+			for k, choice := range choices {
+				choices[k] = pattern[:open] + choice + pattern[i+1:]
+			}
+			return choices
+		}
+	}
+	return nil
+}
+
+func longestLiteral(pattern string) (longest string) {
+	if !strings.ContainsAny(pattern, `*?[\`) {
+		return pattern
+	}
+	pattern, _, _ = strings.Cut(pattern, "[")
+	for part := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(`*?\/`, r) }) {
+		if len(part) > len(longest) {
+			longest = part
+		}
+	}
+	return longest
+}
+
+// Match reports whether s matches.
+func (g Glob) Match(s string) bool {
+	for _, a := range g.alternatives {
+		if len(a.literal) == len(a.pattern) {
+			if s == a.pattern {
+				return true
+			}
+		} else if strings.Contains(s, a.literal) && doublestar.MatchUnvalidated(a.pattern, s) {
+			return true
+		}
+	}
+	return false
+}
+
+// Globs is a list of alternatives.
+type Globs []Glob
+
+// Match reports whether any glob matches.
+func (gs Globs) Match(s string) bool {
+	for i := range gs {
+		if gs[i].Match(s) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,129 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchtui/benchtui/classify/internal/gate"
+	"github.com/benchtui/benchtui/classify/internal/ruleset"
+	"github.com/benchtui/benchtui/classify/internal/runner"
+	"github.com/benchtui/benchtui/internal/safe"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+// maxOutput bounds what is read at each end of an output; runners sum up at the end.
+const maxOutput = 1 << 20
+
+func readable(output transcript.Text) string {
+	text := output.String()
+	if len(text) > 2*maxOutput {
+		text = text[:maxOutput] + "\n" + text[len(text)-maxOutput:]
+	}
+	return safe.Text(text)
+}
+
+// memo holds an answer that is worked out at most once.
+type memo[T any] struct {
+	value T
+	known bool
+}
+
+func (m *memo[T]) get(compute func() T) T {
+	if !m.known {
+		m.value, m.known = compute(), true
+	}
+	return m.value
+}
+
+// output is what a shell call printed. All the steps of a script share it, so
+// each question is answered once: long scripts can have long outputs.
+type output struct {
+	stored transcript.Text
+	set    *ruleset.Set
+
+	decoded, notFound memo[string]
+	lines             memo[int]
+	passes, commits   memo[bool]
+	unread            memo[map[string]bool]
+	readings          map[question]runner.Reading
+	answers           map[*gate.Gate][]gate.Result
+}
+
+type question struct {
+	called *runner.Runner
+	cut    runner.Cut
+}
+
+func (o *output) text() string { return o.decoded.get(func() string { return readable(o.stored) }) }
+
+// tests reads a test run. With no runner called, only a runner's own lines count.
+func (o *output) tests(called *runner.Runner, pipe [][]string) runner.Reading {
+	q := question{called, runner.CutBy(pipe, o.lines.get(func() int { return strings.Count(o.text(), "\n") + 1 }))}
+	reading, known := o.readings[q]
+	switch {
+	case known:
+		return reading
+	case called == nil:
+		reading = runner.Recognise(o.text(), o.set.Runners, q.cut)
+	default:
+		reading = runner.Read(o.text(), called, o.set.Runners, &o.set.Tests, q.cut)
+	}
+	if o.readings == nil {
+		o.readings = map[question]runner.Reading{}
+	}
+	o.readings[q] = reading
+	return reading
+}
+
+func (o *output) showsPass() bool {
+	return o.passes.get(func() bool { return runner.ShowsPass(o.text(), o.set.Runners) })
+}
+
+// nextAnswer gives a gate's answers one by one, for a script that calls it again.
+func (o *output) nextAnswer(g *gate.Gate) (next gate.Result) {
+	left, known := o.answers[g]
+	if !known {
+		left = g.Read(o.text())
+	}
+	if len(left) > 0 {
+		next, left = left[0], left[1:]
+	}
+	if o.answers == nil {
+		o.answers = map[*gate.Gate][]gate.Result{}
+	}
+	o.answers[g] = left
+	return next
+}
+
+// complaint is the line which says that a command was not found, or "".
+func (o *output) complaint() string {
+	return o.notFound.get(func() string {
+		line, _ := o.set.Tests.Missing.Find(o.text())
+		return line
+	})
+}
+
+// couldNotRead reports whether a tool complained of a file with this base name.
+func (o *output) couldNotRead(name string) bool {
+	return o.unread.get(func() map[string]bool {
+		names := map[string]bool{}
+		for _, complaint := range []string{": No such file", "' for reading", ": Aucun fichier", ": Permission denied"} {
+			for before, rest, found := strings.Cut(o.stored.Stored(), complaint); found; before, rest, found = strings.Cut(rest, complaint) {
+				before = strings.TrimRight(before, " '")
+				names[before[strings.LastIndexAny(before, "/ '")+1:]] = true
+			}
+		}
+		return names
+	})[name]
+}
+
+// showsCommit reports whether git made a commit. A quiet commit prints nothing.
+func (o *output) showsCommit(succeeded bool) bool {
+	holds := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(o.text(), phrase) })
+	}
+	return o.commits.get(func() bool {
+		return holds(" changed, ", "(root-commit)") ||
+			succeeded && !holds("nothing to commit", "no changes added", "nothing added", "fatal: ", "error: ", "rien à valider")
+	})
+}
