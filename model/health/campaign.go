@@ -1,0 +1,119 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+const benchReason = "a bench run is asked for no commit or todo"
+
+// FromCampaign has an entry for every run, even one with no transcript.
+// Its problems are its own: the campaign's are not repeated.
+func FromCampaign(c *model.Campaign, opts Options) *Report {
+	entries, taken := make([]*Entry, len(c.Runs)), make(map[string]int, len(c.Runs))
+	var overfull []*Entry
+	for i, run := range c.Runs {
+		e := fromRun(run, opts)
+		// A slug never holds "~", so a numbered id cannot meet another.
+		if taken[e.SessionID]++; taken[e.SessionID] > 1 {
+			e.SessionID += "~" + strconv.Itoa(taken[e.SessionID])
+		}
+		e.judge()
+		if entries[i] = e; e.ContextPeak.Value > 100 {
+			overfull = append(overfull, e)
+		}
+	}
+	return newReport(entries, windowProblems(overfull), opts)
+}
+
+func windowProblems(overfull []*Entry) []transcript.Problem {
+	if overfull == nil {
+		return nil
+	}
+	e := overfull[0]
+	return []transcript.Problem{{File: e.Run.Transcript, Message: fmt.Sprintf("a context of %s tokens cannot fit a window of %s (%s in all); check --window",
+		words.Tokens(e.TokensUsed.Value), words.Tokens(e.Window.Value), words.Count(len(overfull), "session"))}}
+}
+
+func fromRun(run *model.Run, opts Options) *Entry {
+	e := &Entry{Run: run, start: run.Date().UTC(), Minutes: rounded(over(run.Time(), measured(60)), 100)}
+	name := run.Task
+	if run.File != "" {
+		e.NotApplicable, name = benchReason, run.Ref()
+	}
+	if t := run.Trace; t != nil {
+		e.readTrace(t)
+	}
+	e.SessionID, e.Date = sessionID(e.start, name), dayOf(e.start)
+	e.supply(opts)
+	e.readContext(run.Turns())
+	return e
+}
+
+func (e *Entry) readTrace(t *model.Trace) {
+	if !t.Start.IsZero() {
+		e.start = t.Start.UTC()
+	}
+	if t.Window > 0 {
+		e.Window = measured(float64(t.Window))
+	}
+	e.Commits, e.TodosClosed = measured(float64(t.Facts.Commits)), measured(float64(t.Facts.TodosClosed))
+	e.Agents, e.Skills = loadedOf(t.Facts.Reads, persona), loadedOf(t.Facts.Reads, skill)
+}
+
+func (e *Entry) readContext(turns []model.Turn) {
+	var peak, last int64
+	for i := range turns {
+		peak, last = max(peak, turns[i].Context), cmp.Or(turns[i].Context, last)
+	}
+	if peak == 0 {
+		return
+	}
+	// Four decimals still tell one token from the next in a window of a million.
+	percent := func(tokens int64) model.Figure { return rounded(over(measured(float64(tokens)*100), e.Window), 1e4) }
+	e.TokensUsed, e.ContextPeak, e.ContextAtClose = measured(float64(peak)), percent(peak), percent(last)
+}
+
+// loadedOf prices a file once, by its largest read.
+func loadedOf(reads []classify.Read, kind string) []Loaded {
+	loaded := []Loaded{}
+	for _, read := range reads {
+		if read.Kind != kind {
+			continue
+		}
+		name := cmp.Or(tidy(read.Name), "unnamed")
+		i := slices.IndexFunc(loaded, func(l Loaded) bool { return l.Name == name })
+		if i < 0 {
+			i, loaded = len(loaded), append(loaded, Loaded{Name: name})
+		}
+		if tokens := math.Ceil(float64(read.Bytes) / 4); tokens > loaded[i].Tokens.Value {
+			loaded[i].Tokens = model.Figure{Value: tokens, Basis: model.Estimated}
+		}
+	}
+	return loaded
+}
+
+func rounded(f model.Figure, scale float64) model.Figure {
+	f.Value = math.Round(f.Value*scale) / scale
+	return f
+}
+
+func sessionID(start time.Time, name string) string {
+	stamp := "undated"
+	if !start.IsZero() {
+		stamp = start.Format("20060102-1504")
+	}
+	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return "sess-" + stamp + "-" + cmp.Or(strings.Join(parts, "-"), "session")
+}

@@ -1,0 +1,96 @@
+package health
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/demo"
+	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model"
+)
+
+func traced(row model.Row, window int64, reads []classify.Read, contexts ...int64) *model.Campaign {
+	trace := &model.Trace{Window: window, Facts: classify.Facts{Reads: reads}}
+	for _, context := range contexts {
+		trace.Turns = append(trace.Turns, model.Turn{Context: context})
+	}
+	return &model.Campaign{Runs: []*model.Run{model.NewRun(row, trace)}}
+}
+
+func TestBareTranscriptIsScored(t *testing.T) {
+	s := fixture.NewStream("a", "/w").Grow(80_000).Todos("a", "b").Bash("git commit -m a", "[main 1a2b3c4] a\n 1 file changed, 1 insertion(+)").
+		BashFailed("git commit -m b", "nothing to commit").Compact().Skill("tidy", strings.Repeat("x", 400)).Say("Done.")
+	r := FromCampaign(snapshot(t, fstest.MapFS{"Billing fix.jsonl": {Data: s.Bytes()}}), Options{Type: "Use-Brain", Mode: "prod", Window: 1})
+	e := r.Sessions[0]
+	if e.SessionID != "sess-20261005-0900-billing-fix" || e.Type != "use-brain" || e.Commits.Value != 1 || e.TodosClosed.Value != 2 || !e.Score.Known() ||
+		e.Window.Value != fixture.Window || e.ContextPeak.Value < 48 || e.ContextAtClose.Value > 10 || len(e.Skills) != 1 {
+		t.Errorf("got %s", asJSON(e))
+	}
+}
+
+func TestWindowIsNeverAssumed(t *testing.T) {
+	c := traced(model.Row{Task: "a"}, 0, nil, 160_001, 0)
+	if e := FromCampaign(c, Options{}).Sessions[0]; e.ContextPeak.Known() || e.Score.Known() || e.Saturated != nil || !strings.Contains(e.Unscored, "--window") {
+		t.Errorf("with no window: %s", asJSON(e))
+	}
+	if r := FromCampaign(c, Options{Window: 200_000}); kinds(r.Signals) != "saturated inefficient conserve" {
+		t.Errorf("one token above 80%%: %v", r.Signals)
+	}
+	if r := FromCampaign(c, Options{Window: 100_000}); len(r.Problems) != 1 {
+		t.Errorf("a window too small: %v", r.Problems)
+	}
+}
+
+func TestBenchRunHasNoScore(t *testing.T) {
+	r := FromCampaign(traced(model.Row{Task: "a", File: "results.jsonl"}, 100, nil, 95, 10), Options{})
+	if e := r.Sessions[0]; e.Score.Known() || e.NotApplicable == "" || len(r.Signals) > 0 {
+		t.Errorf("got %s", asJSON(e))
+	}
+	if back := read(t, r.Sessions[0].Markdown(), Options{}); len(back.Signals) > 0 || back.Sessions[0].Score.Known() {
+		t.Errorf("read back: %s", asJSON(back))
+	}
+}
+
+func TestPriceOfAgents(t *testing.T) {
+	reads := []classify.Read{{Name: "a", Kind: persona, Bytes: 18_000}, {Name: "b", Kind: persona, Bytes: 12_000}, {Name: "c", Kind: persona, Bytes: 4_000},
+		{Name: "a", Kind: persona, Bytes: 18_000}, {Name: "main.go", Kind: "file", Bytes: 999}}
+	e := FromCampaign(traced(model.Row{}, 200_000, reads), Options{}).Sessions[0]
+	if e.LoadedTokens.Value != 8500 || e.LoadedTokens.Basis != model.Estimated || e.LoadedShare.Value != 0.0425 {
+		t.Errorf("got %s", asJSON(e))
+	}
+}
+
+func TestDemoLoads(t *testing.T) {
+	r := FromCampaign(snapshot(t, demo.Campaign()), Options{})
+	l := r.Loads[0]
+	with, without := l.Runs()
+	// Of the 36 other runs, one has no transcript and one read the hidden tests.
+	if len(r.Sessions) != 54 || l.Name != "concierge" || l.With.String() != "13/18" || l.Without.String() != "30/34" || len(with) != 18 || len(without) != 35 {
+		t.Errorf("%d sessions, %s", len(r.Sessions), asJSON(l))
+	}
+	if got := strings.Count(asJSON(r), `"agents_loaded":null`); got != 1 {
+		t.Errorf("%d sessions have unknown agents, want the lost one", got)
+	}
+}
+
+func TestEmptyReportHasListsAndNoRatio(t *testing.T) {
+	got := asJSON(FromCampaign(&model.Campaign{}, Options{}))
+	if strings.Count(got, "[]") != 5 || !strings.Contains(got, `"use_ratio":null`) {
+		t.Error(got)
+	}
+}
+
+func BenchmarkFromCampaign(b *testing.B) {
+	runs, c := snapshot(b, demo.Campaign()).Runs, new(model.Campaign)
+	for i := range 10_000 {
+		row := runs[i%len(runs)].Row
+		row.Task = fmt.Sprint(row.Task, i)
+		c.Runs = append(c.Runs, model.NewRun(row, runs[i%len(runs)].Trace))
+	}
+	for b.Loop() {
+		FromCampaign(c, Options{})
+	}
+}

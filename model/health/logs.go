@@ -1,0 +1,145 @@
+package health
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchtui/benchtui/internal/safe"
+	"github.com/benchtui/benchtui/internal/textio"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+// ErrNoLogs says that a path holds no metabolism entry. It may be a campaign.
+var ErrNoLogs = errors.New("no metabolism log")
+
+// ReadLogs reads one log, a folder of them, or a brain's progression/metabolism.
+func ReadLogs(path string, opts Options) (*Report, error) {
+	if path == "-" { // Standard input can be read only once, and it is the transcript reader's.
+		return nil, ErrNoLogs
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	l := &logs{opts: opts, seen: map[string]*Entry{}}
+	if info.IsDir() {
+		l.readFolder(path)
+	} else if info.Mode().IsRegular() {
+		l.readFile(path)
+	}
+	switch {
+	case l.entries != nil:
+		return newReport(l.entries, l.problems, opts), nil
+	case l.problems != nil:
+		return nil, fmt.Errorf("%w: %s", ErrNoLogs, l.problems[0])
+	}
+	return nil, fmt.Errorf("%s: %w", path, ErrNoLogs)
+}
+
+type logs struct {
+	opts     Options
+	entries  []*Entry
+	seen     map[string]*Entry
+	problems []transcript.Problem
+}
+
+func (l *logs) report(file string, line int, message string) {
+	l.problems = append(l.problems, transcript.Problem{File: file, Line: line, Message: message})
+}
+
+func exists(parts ...string) bool {
+	_, err := os.Stat(filepath.Join(parts...))
+	return err == nil
+}
+
+func (l *logs) readFolder(dir string) {
+	switch {
+	case exists(dir, "progression", "metabolism"):
+		dir = filepath.Join(dir, "progression", "metabolism")
+	case exists(dir, "metabolism"):
+		dir = filepath.Join(dir, "metabolism")
+	case exists(dir, "results.jsonl"), exists(dir, "state", "results.jsonl"):
+		return // An entry saved beside a campaign must not stand in for it.
+	}
+	// Only a metabolism folder is known to be small enough to walk.
+	absolute, _ := filepath.Abs(dir)
+	deep := strings.EqualFold(filepath.Base(absolute), "metabolism")
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error { // The callback reports every error.
+		switch file := filepath.Join(dir, name); {
+		case err != nil:
+			l.report(file, 0, textio.Cause(err))
+		case d.IsDir() && name != "." && (!deep || isAside(d.Name())):
+			return fs.SkipDir
+		case !d.IsDir() && mayBeLog(d.Name()):
+			l.readFile(file)
+		}
+		return nil
+	})
+}
+
+// isAside spots indexes, templates and hidden files.
+func isAside(name string) bool {
+	stem := strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))
+	return name[0] == '.' || name[0] == '_' || stem == "readme" || stem == "index" || stem == "template"
+}
+
+func mayBeLog(name string) bool {
+	return !isAside(name) && slices.Contains([]string{".md", ".markdown", ".txt", ".log", ".yml", ".yaml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+func (l *logs) readFile(file string) {
+	text, err := readProse(file)
+	if err != nil {
+		l.report(file, 0, textio.Cause(err))
+		return
+	}
+	entries, problems := parseLog(file, text)
+	if entries == nil && problems == nil {
+		l.report(file, 0, "it holds no entry")
+	}
+	l.problems = append(l.problems, problems...)
+	for _, e := range entries {
+		l.add(e)
+	}
+}
+
+func (l *logs) add(e *Entry) {
+	e.supply(l.opts)
+	e.judge()
+	switch first := l.seen[e.SessionID]; {
+	case first == nil:
+		l.seen[e.SessionID] = e
+	case first.Markdown() == e.Markdown():
+		l.report(e.File, e.Line, fmt.Sprintf("a copy of the entry at %s:%d; it is counted once", first.File, first.Line))
+		return
+	default:
+		l.report(e.File, e.Line, fmt.Sprintf("%s is also at %s:%d, with other values; both are counted", safe.Clip(e.SessionID, 80), first.File, first.Line))
+	}
+	l.entries = append(l.entries, e)
+}
+
+// readProse is "" for JSON and archives, which it tells from their first bytes.
+func readProse(file string) (string, error) {
+	f, err := textio.Open(os.DirFS(filepath.Dir(file)), filepath.Base(file), textio.MaxSmallFile)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	head, err := io.ReadAll(io.LimitReader(f, 4096))
+	if err != nil {
+		return "", err
+	}
+	start := bytes.TrimLeft(head, "[ \t\r\n")
+	if bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.Contains(head, []byte("\n{\"")) {
+		return "", nil
+	}
+	rest, err := io.ReadAll(f)
+	return string(head) + string(rest), err
+}

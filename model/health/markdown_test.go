@@ -1,0 +1,92 @@
+package health
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/model"
+)
+
+func TestWritesFormat1(t *testing.T) {
+	if got, want := read(t, sample(t, "table.md"), Options{}).Sessions[0].Markdown(), sample(t, "format-1.md"); got != want {
+		t.Errorf("a change of layout needs a new entry_format and a new fixture; got\n%s", got)
+	}
+}
+
+func awkwardName(dice *rand.Rand) (name string) {
+	pieces := []string{"debug", "total", "N/A", "none", "|", `\`, "\n# Metabolism sess-x\n", "**", "`", "<img src=x>", "[a](http://b)", "@me", ",", ":", " ", " (2k)",
+		"&amp;", "---", "é", "\x1b[31m", "\u202e", "\xff", "\"", "_", "12", "commits", "<!-- -->", "www.", "~", "{", "#", "=", "\u00a0"}
+	for range 1 + dice.IntN(4) {
+		name += pieces[dice.IntN(len(pieces))]
+	}
+	return name
+}
+
+func randomRun(dice *rand.Rand) *model.Run {
+	row := model.Row{Task: awkwardName(dice), Arm: "a", File: []string{"", "results.jsonl"}[dice.IntN(2)], Seconds: new(dice.Float64() * 9000)}
+	if dice.IntN(8) == 0 {
+		return model.NewRun(row, nil)
+	}
+	trace := &model.Trace{Window: []int64{0, 200_000, 1 << 20}[dice.IntN(3)], Facts: classify.Facts{Commits: dice.IntN(8), TodosClosed: dice.IntN(3)}}
+	if dice.IntN(4) > 0 {
+		trace.Start = time.Date(2026, 4, 1+dice.IntN(20), dice.IntN(24), dice.IntN(60), 0, 0, time.UTC)
+	}
+	for range dice.IntN(4) {
+		trace.Turns = append(trace.Turns, model.Turn{Context: dice.Int64N(220_000)})
+		trace.Facts.Reads = append(trace.Facts.Reads, classify.Read{Name: awkwardName(dice), Kind: []string{persona, skill}[dice.IntN(2)], Bytes: dice.IntN(3) * 4001})
+	}
+	return model.NewRun(row, trace)
+}
+
+func TestEntriesReadBack(t *testing.T) {
+	for seed := range uint64(200) {
+		dice, c := rand.New(rand.NewPCG(seed, 0)), new(model.Campaign)
+		for range 12 {
+			c.Runs = append(c.Runs, randomRun(dice))
+		}
+		want, text := FromCampaign(c, Options{Type: "use-brain", Mode: []string{"", "prod", "sprint", awkwardName(dice)}[dice.IntN(4)]}), ""
+		for _, e := range want.Sessions {
+			text += e.Markdown()
+		}
+		if inert := strings.ReplaceAll(text, "<!-- -->", ""); strings.ContainsAny(inert, "<\x1b\u202e") || strings.Count(text, "\n# ") != 11 {
+			t.Fatalf("seed %d: a name broke out of\n%s", seed, text)
+		}
+		got := read(t, text, Options{})
+		if len(got.Sessions) != 12 || len(got.Problems) > 0 {
+			t.Fatalf("seed %d: %d sessions, %v", seed, len(got.Sessions), got.Problems)
+		}
+		for i, e := range want.Sessions {
+			if values(got.Sessions[i]) != values(e) {
+				t.Fatalf("seed %d:\n got %s\nwant %s\n%s", seed, values(got.Sessions[i]), values(e), e.Markdown())
+			}
+		}
+	}
+}
+
+func FuzzParseLog(f *testing.F) {
+	for _, name := range []string{"table.md", "keys.md", "format-1.md"} {
+		f.Add(sample(f, name))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		entries, problems := parseLog("log.md", text)
+		for _, p := range problems {
+			if p.Line < 1 || p.File == "" {
+				t.Errorf("a problem with no place: %v", p)
+			}
+		}
+		for _, e := range entries {
+			e.judge()
+			back, _ := parseLog("log.md", e.Markdown())
+			if len(back) != 1 {
+				t.Fatalf("%d entries in\n%s", len(back), e.Markdown())
+			}
+			if back[0].judge(); values(back[0]) != values(e) {
+				t.Fatalf("\n got %s\nwant %s\n%s", values(back[0]), values(e), e.Markdown())
+			}
+		}
+		newReport(entries, problems, Options{})
+	})
+}

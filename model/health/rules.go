@@ -1,0 +1,144 @@
+package health
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+)
+
+// Signal is something worth a look.
+type Signal struct {
+	// Kind is "saturated", "inefficient", "conserve", "over_budget" or "use_ratio".
+	Kind string `json:"kind"`
+	// SessionID is empty for "use_ratio", which is about a week.
+	SessionID string `json:"session_id"`
+	Text      string `json:"text"`
+}
+
+// MarshalJSON writes an empty SessionID as null.
+func (s Signal) MarshalJSON() ([]byte, error) {
+	type plain Signal
+	return json.Marshal(struct {
+		plain
+		SessionID *string `json:"session_id"`
+	}{plain(s), nullable(s.SessionID)})
+}
+
+const (
+	saturatedAbove   = 80
+	inefficientAbove = 70
+	conserveAbove    = 60
+	// A sprint with more commits than this may fill its context.
+	sprintCommits = 5
+)
+
+// Budget is the share of the window, in percent, that a mode should stay under.
+func Budget(mode string) (percent float64, ok bool) {
+	switch keyword(mode) {
+	case "prod":
+		return 60, true
+	case "sprint":
+		return 80, true
+	case "conserve":
+		return 40, true
+	}
+	return 0, false
+}
+
+// supply fills in what the session left unsaid.
+func (e *Entry) supply(opts Options) {
+	e.Type, e.Mode = cmp.Or(e.Type, keyword(opts.Type)), cmp.Or(e.Mode, keyword(opts.Mode))
+	if !e.Window.Known() && opts.Window > 0 {
+		e.Window = measured(float64(opts.Window))
+	}
+}
+
+// judge derives everything that follows from the entry's own figures.
+func (e *Entry) judge() {
+	if percent, ok := Budget(e.Mode); ok {
+		e.Budget = measured(percent)
+	}
+	e.Score, e.Unscored = e.score()
+	e.Saturated = cmp.Or(e.saturation(), e.RecordedSaturated)
+	e.LoadedTokens = total(slices.Concat(e.Agents, e.Skills), e.Agents != nil || e.Skills != nil)
+	e.LoadedShare = over(e.LoadedTokens, e.Window)
+	e.Signals = e.signals()
+}
+
+func (e *Entry) score() (score model.Figure, unscored string) {
+	if e.NotApplicable != "" {
+		return model.Figure{}, ""
+	}
+	var missing []string
+	for i, input := range [...]model.Figure{e.TodosClosed, e.Commits, e.TokensUsed, e.ContextPeak} {
+		if score.Basis = max(score.Basis, input.Basis); !input.Known() {
+			missing = append(missing, [...]string{"todos_closed", "commits", "tokens_used", "context_peak_pct"}[i])
+		}
+	}
+	switch {
+	case e.Run != nil && e.TokensUsed.Known() && !e.Window.Known():
+		return model.Figure{}, "the context window is unknown; give --window"
+	case missing != nil:
+		return model.Figure{}, "it needs " + words.List(missing)
+	}
+	// One division, so that whole inputs land exactly on a threshold.
+	score.Value = (e.TodosClosed.Value*10 + e.Commits.Value*5) / max(1, e.TokensUsed.Value*e.ContextPeak.Value/100_000)
+	return score, ""
+}
+
+// saturation is nil when the answer turns on something unknown.
+func (e *Entry) saturation() *bool {
+	sprint := e.Mode == "sprint"
+	switch {
+	case e.Mode == "brainstorm", e.ContextPeak.Known() && e.ContextPeak.Value <= saturatedAbove,
+		e.TodosClosed.Value > 0, sprint && e.Commits.Value > sprintCommits:
+		return new(false)
+	case e.NotApplicable != "", !e.ContextPeak.Known(), !e.TodosClosed.Known(), sprint && !e.Commits.Known():
+		return nil
+	}
+	return new(true)
+}
+
+func (e *Entry) signals() []Signal {
+	signals := []Signal{}
+	raise := func(kind, format string, args ...any) {
+		signals = append(signals, Signal{kind, e.SessionID, fmt.Sprintf(format, args...)})
+	}
+	peak := e.ContextPeak.Value
+	switch {
+	case e.Saturated == nil || !*e.Saturated || e.NotApplicable != "":
+	case e.saturation() == nil:
+		raise("saturated", "recorded as saturated; the log lacks the figures to check it")
+	default:
+		raise("saturated", "the context peaked at %s%% and no todo was closed", words.Number(peak))
+	}
+	if peak > inefficientAbove && e.Score.Known() && e.Score.Value < 1 {
+		raise("inefficient", "the context peaked at %s%% for a score of %.2f", words.Number(peak), e.Score.Value)
+	}
+	if e.Budget.Known() && peak >= e.Budget.Value {
+		raise("over_budget", "the context peaked at %s%%; the budget of %s is %.0f%%", words.Number(peak), e.Mode, e.Budget.Value)
+	}
+	if e.ContextAtClose.Value > conserveAbove {
+		raise("conserve", "the context was at %s%% at close; consider conserve for the next session", words.Number(e.ContextAtClose.Value))
+	}
+	return signals
+}
+
+// total is unknown if any part is.
+func total(loaded []Loaded, listed bool) model.Figure {
+	if !listed {
+		return model.Figure{}
+	}
+	sum := measured(0)
+	for _, l := range loaded {
+		if !l.Tokens.Known() {
+			return model.Figure{}
+		}
+		sum.Value, sum.Basis = sum.Value+l.Tokens.Value, model.Estimated
+	}
+	return sum
+}
