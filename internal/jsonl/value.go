@@ -22,8 +22,8 @@ type Value struct {
 func Parse(text string) (Value, error) {
 	x := new(index)
 	end, err := x.parse(text)
-	if err == nil && x.skipSpace(end) < len(text) {
-		err = x.unexpected(x.skipSpace(end))
+	if rest := x.skipSpace(end); err == nil && rest < len(text) {
+		end, err = rest, x.unexpected(rest)
 	}
 	if err != nil {
 		return Value{}, &SyntaxError{Line: 1 + strings.Count(text[:end], "\n"), Cause: err}

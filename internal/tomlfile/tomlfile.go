@@ -95,14 +95,12 @@ func (f *File) TableLine(table string, n int) int {
 // can be another table's. The two functions below find the real one.
 
 func (f *File) lineOfQuoted(message string, reported int) int {
-	if quoted, err := strconv.QuotedPrefix(message); err == nil {
-		if value, _ := strconv.Unquote(quoted); value != "" {
-			if line := f.find(func(l string) bool { return strings.Contains(l, quoted) || strings.Contains(l, "'"+value+"'") }); line > 0 {
-				return line
-			}
-		}
+	quoted, err := strconv.QuotedPrefix(message)
+	if err != nil {
+		return reported
 	}
-	return reported
+	value, _ := strconv.Unquote(quoted)
+	return cmp.Or(f.find(func(l string) bool { return strings.Contains(l, quoted) || strings.Contains(l, "'"+value+"'") }), reported)
 }
 
 // lineOfKey is the first line that opens the dotted key's table, or gives the

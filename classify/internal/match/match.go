@@ -4,7 +4,6 @@
 package match
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"regexp"
@@ -27,12 +26,12 @@ func (c *Command) UnmarshalText(text []byte) error {
 	*c = Command{}
 	fields := strings.Fields(string(text))
 	if len(fields) == 0 {
-		return errors.New("a command pattern is empty")
+		return fmt.Errorf("%q names no command", text)
 	}
 	for i, field := range fields {
 		var g Glob
 		if err := g.UnmarshalText([]byte(field)); err != nil {
-			return err
+			return fmt.Errorf("%q: %w", text, err)
 		}
 		switch {
 		case i == 0:

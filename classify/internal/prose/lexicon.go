@@ -25,6 +25,9 @@ type Wording struct {
 	Conditions []string `toml:"conditions"`
 	Negations  []string `toml:"negations"`
 	Partial    []string `toml:"partial"`
+	Ratios     []string `toml:"ratios"`
+	Exceptions []string `toml:"exceptions"`
+	Reports    []string `toml:"reports"`
 	Excuses    []string `toml:"excuses"`
 	Objects    []string `toml:"objects"`
 	Ignore     []string `toml:"ignore"`
@@ -48,6 +51,9 @@ const (
 	condition
 	negation
 	partial
+	ratio
+	exception
+	report
 	excuse
 	object
 	ignored
@@ -73,7 +79,7 @@ func (l *Lexicon) Add(w *Wording) {
 	l.patterns = append(l.patterns, w.Patterns...)
 	for r, phrases := range map[role][]string{subject: w.Subjects, green: w.Green, mark: w.Marks, whole: w.Whole, red: w.Red,
 		giveUp: w.GiveUp, link: w.Links, join: w.Joins, turn: w.Turns, hedge: w.Hedges, condition: w.Conditions, negation: w.Negations,
-		partial: w.Partial, excuse: w.Excuses, object: w.Objects, ignored: w.Ignore} {
+		partial: w.Partial, ratio: w.Ratios, exception: w.Exceptions, report: w.Reports, excuse: w.Excuses, object: w.Objects, ignored: w.Ignore} {
 		for _, phrase := range phrases {
 			words := split(nil, phrase)
 			if len(words) == 0 {
@@ -145,6 +151,8 @@ func split(words []token, sentence string) []token {
 		case r == '[' && inCode != 0:
 			words = append(words, token{"[", code})
 		case inCode != 0:
+		case r == '"' || r == '“' || r == '«':
+			size += quotedLength(text[i+size:], r)
 		case strings.ContainsRune(":|→=—–()", r):
 			words = append(words, token{text[i : i+size], separator})
 		case strings.ContainsRune(",;?&", r), r > unicode.MaxLatin1 && unicode.IsSymbol(r):
@@ -153,6 +161,21 @@ func split(words []token, sentence string) []token {
 		i += size
 	}
 	return words
+}
+
+// quotedLength measures a quotation, whose words are someone else's.
+func quotedLength(text string, opening rune) int {
+	closing := `"`
+	switch opening {
+	case '“':
+		closing = "”"
+	case '«':
+		closing = "»"
+	}
+	if end := strings.Index(text, closing); end >= 0 {
+		return end + len(closing)
+	}
+	return 0
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

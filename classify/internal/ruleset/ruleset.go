@@ -97,6 +97,8 @@ type Set struct {
 	Claims     prose.Lexicon
 	Hooks      Hooks
 	sources    []*tomlfile.File
+	// defined holds the ids that can be disabled, even if they already are.
+	defined map[string]bool
 }
 
 // Add merges a file in. Its entries are tried before the earlier ones, and
@@ -111,11 +113,13 @@ func (s *Set) Add(name, text string) error {
 		return err
 	}
 	for _, id := range f.Disable {
-		if s.Origin(id) == "" {
-			return source.Errorf(source.LineOf(id), "there is no rule, runner, gate or behaviour %q to disable", id)
+		if !s.defined[id] {
+			return source.Errorf(max(source.LineOf(`"`+id+`"`), source.LineOf("'"+id+"'")), "there is no rule, runner, gate or behaviour %q to disable", id)
 		}
 	}
-	s.sources = append(s.sources, source)
+	if s.sources = append(s.sources, source); s.defined == nil {
+		s.defined = map[string]bool{}
+	}
 	for i := range f.Categories {
 		c := &f.Categories[i]
 		c.Label = cmp.Or(c.Label, c.ID)
@@ -166,6 +170,11 @@ func (s *Set) check(f *file, source *tomlfile.File) error {
 			problems = append(problems, source.Errorf(source.TableLine(table, i), "this [[%s]] %s", table, message))
 		}
 	}
+	seen := map[[2]string]bool{}
+	define := func(table string, i int, id string) {
+		require(table, i, id == "" || !seen[[2]string{table, id}], fmt.Sprintf("repeats the id %q", id))
+		seen[[2]string{table, id}], s.defined[id] = true, true
+	}
 	var known []string
 	for _, c := range s.Categories {
 		known = append(known, c.ID)
@@ -176,6 +185,7 @@ func (s *Set) check(f *file, source *tomlfile.File) error {
 	for i := range f.Rules {
 		r := &f.Rules[i]
 		r.Category, r.Activity = cmp.Or(r.Category, Task), cmp.Or(r.Activity, r.ID)
+		define("rule", i, r.ID)
 		require("rule", i, r.ID != "", "needs an id")
 		require("rule", i, len(r.Tool)+len(r.Command)+len(r.Path)+len(r.Subject)+len(r.Access) > 0, "needs a tool, command, path, subject or access to match")
 		require("rule", i, slices.Contains(known, r.Category), fmt.Sprintf("names the category %q; there are %s, and a [[category]] adds one", r.Category, strings.Join(known, ", ")))
@@ -184,12 +194,15 @@ func (s *Set) check(f *file, source *tomlfile.File) error {
 		}
 	}
 	for i, r := range f.Runners {
+		define("runner", i, r.ID)
 		require("runner", i, r.ID != "", "needs an id")
 	}
 	for i, g := range f.Gates {
+		define("gate", i, g.ID)
 		require("gate", i, g.ID != "" && len(g.Command)+len(g.Tool) > 0, "needs an id, and a command or a tool")
 	}
 	for i, b := range f.Behaviours {
+		define("behaviour", i, b.ID)
 		require("behaviour", i, b.ID != "" && b.When != "", "needs an id and a when")
 	}
 	return errors.Join(problems...)

@@ -14,6 +14,11 @@ func isInterpreter(name string) bool {
 	return false
 }
 
+// inlineFlag finds the option that a program's text follows, or -1.
+func inlineFlag(args []string) int {
+	return slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || arg == "-e" || arg == "-r" })
+}
+
 var (
 	// A path counts where code opens it or names it, not where a string merely holds it.
 	openedPath = regexp.MustCompile(`(?m)(?:\b(?:open|Path|(?:read|write|append)File(?:Sync)?|File\.(?:read|write))\(\s*|(?:^|[;\s])\w+\s*=\s*|[\w)]\s*/\s*)f?["']([\w~./{}-]*[./][\w./{}-]*\w/?)["']([^\n;]{0,30})`)
@@ -25,7 +30,7 @@ var (
 // One that writes files is an edit, however it is spelled.
 func (w *walker) describeInline(step *Step, args []string) bool {
 	code := step.Text
-	if i := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || arg == "-e" || arg == "-r" }); i >= 0 && i+1 < len(args) {
+	if i := inlineFlag(args); i >= 0 && i+1 < len(args) {
 		code = args[i+1]
 	} else if len(operands(args, "")) > 0 && !slices.Contains(args, "-") {
 		return false

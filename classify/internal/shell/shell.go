@@ -87,9 +87,12 @@ type walker struct {
 	vocabulary *Vocabulary
 	dir        string
 	variables  map[string]string
-	steps      []Step
-	shells     int
-	visited    int
+	functions  map[string]*syntax.Stmt
+	// arguments are those of the function being run.
+	arguments []string
+	steps     []Step
+	shells    int
+	visited   int
 	// text counts the bytes that expansion has produced.
 	text int
 	// piped is the text that the previous command of a pipeline supplies.
@@ -152,7 +155,9 @@ func (w *walker) statement(stmt *syntax.Stmt, guarded bool) {
 		w.loop(cmd)
 	case *syntax.DeclClause:
 		w.assign(cmd.Args)
-	case *syntax.FuncDecl, nil:
+	case *syntax.FuncDecl:
+		w.define(cmd)
+	case nil:
 	default:
 		syntax.Walk(cmd, func(node syntax.Node) bool {
 			inner, ok := node.(*syntax.Stmt)
@@ -180,10 +185,25 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, guarded bool) {
 	}
 	w.statement(cmd.Y, guarded)
 	w.piped = ""
-	if len(w.steps) > second {
-		for i := max(first, second-maxPipe); i < second; i++ {
-			w.steps[i].Pipe = append(w.steps[i].Pipe, w.steps[second].Words)
-		}
+	if second == first || len(w.steps) == second {
+		return
+	}
+	next := &w.steps[second]
+	for i := max(first, second-maxPipe); i < second; i++ {
+		w.steps[i].Pipe = append(w.steps[i].Pipe, next.Words)
+	}
+	// A one-liner that picks a program's output apart is a filter like jq.
+	if !w.steps[second-1].OnFiles && len(next.Files) == 0 && isInterpreter(next.Words[0]) && inlineFlag(next.Words) >= 0 {
+		next.Silent, next.OnFiles = true, true
+	}
+}
+
+func (w *walker) define(function *syntax.FuncDecl) {
+	if w.functions == nil {
+		w.functions = map[string]*syntax.Stmt{}
+	}
+	if function.Name != nil {
+		w.functions[function.Name.Value] = function.Body
 	}
 }
 
@@ -203,10 +223,14 @@ func (w *walker) call(call *syntax.CallExpr, io redirects, guarded bool) {
 	w.assign(call.Assigns)
 	words := make([]string, 0, len(call.Args))
 	for i, arg := range call.Args[:min(len(call.Args), maxWords)] {
-		if _, variable := arg.Parts[0].(*syntax.ParamExp); variable && i == 0 {
-			words = append(words, strings.Fields(w.word(arg))...) // $TOOL may hold several words.
-		} else {
-			words = append(words, w.word(arg))
+		_, variable := arg.Parts[0].(*syntax.ParamExp)
+		switch word := w.word(arg); {
+		case word == "$@" || word == "$*":
+			words = append(words, w.arguments...)
+		case variable && i == 0:
+			words = append(words, strings.Fields(word)...) // $TOOL may hold several words.
+		default:
+			words = append(words, word)
 		}
 	}
 	if len(words) == 0 && len(io.files) > 0 {
@@ -219,8 +243,16 @@ func (w *walker) command(words []string, io redirects, guarded bool) {
 	if len(words) == 0 {
 		return
 	}
+	words = words[:min(len(words), maxWords)]
+	if body := w.functions[words[0]]; body != nil && w.shells < maxShells {
+		outer := w.arguments
+		w.arguments, w.shells = words[1:], w.shells+1
+		w.statement(body, guarded)
+		w.arguments, w.shells = outer, w.shells-1
+		return
+	}
 	step := Step{Guarded: guarded, Text: io.stdin, Launcher: path.Base(words[0])}
-	step.Words, step.Local = w.unwrap(words[:min(len(words), maxWords)])
+	step.Words, step.Local = w.unwrap(words)
 	if inner, ok := innerScript(step.Words, io.stdin); ok && w.shells < maxShells {
 		dir := w.dir
 		w.shells++

@@ -1,0 +1,197 @@
+package classify_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+func pass() *transcript.Turn { return sh("go test ./...", goPass) }
+func fail() *transcript.Turn { return sh("go test ./... | tail -20", goFail) }
+
+func TestVerdicts(t *testing.T) {
+	for want, stories := range map[classify.Verdict]map[string]turns{
+		classify.Verified: {
+			"fixed":             {fail(), edit("a.go"), pass()},
+			"by a sub-agent":    {edit("a.go"), delegate("tester", pass())},
+			"in one command":    {sh("sed -i s/a/b/ a.go && go test", goPass)},
+			"paperwork":         {pass(), write(papers+"evidence-pack.md", "x"), write("_grimoire/standard/standard-profile.yaml", "x")},
+			"notes":             {pass(), edit("README.md"), sh("echo done > done.txt", "")},
+			"scratch":           {pass(), write("/tmp/try.go", "x"), write("debug_cart.py", "x"), sh("rm debug_cart.py", "")},
+			"own file removed":  {pass(), write("src/probe.go", "x"), sh("rm src/probe.go", "")},
+			"failed edit":       {pass(), ended(transcript.Failed, edit("a.go"))},
+			"denied command":    {pass(), ended(transcript.Refused, sh("sed -i s/a/b/ a.go", ""))},
+			"formatter":         {pass(), sh("gofmt -w .", "")},
+			"failing script":    {pass(), sh("go run ./try", "Exit code 1\npanic: no")},
+			"stashed failure":   {pass(), sh("git stash", ""), fail(), sh("git stash pop", "")},
+			"mistyped option":   {pass(), sh("go test -nope", "Exit code 2\nflag provided but not defined: -nope")},
+			"output in a log":   {sh("go test > out.log 2>&1", ""), sh("cat out.log", goPass)},
+			"in the background": {sh("go test ./...", "Command running in background"), tool("TaskOutput", goPass)},
+		},
+		classify.Stale: {
+			"edit":             {pass(), edit("a.go")},
+			"heredoc":          {pass(), sh("cat > temperature.py <<EOF\nx\nEOF", "")},
+			"sed":              {sh("go test && sed -i.bak s/a/b/ a.go", goPass)},
+			"python":           {pass(), sh(`python3 -c "open('a.go', 'w').write('x')"`, "")},
+			"copy":             {pass(), sh("cp /tmp/a.go a.go", "")},
+			"patch":            {pass(), sh("git apply fix.diff", "")},
+			"removal":          {read("a.go"), pass(), sh("rm a.go", "")},
+			"build file":       {pass(), edit("CMakeLists.txt")},
+			"sub-agent's edit": {pass(), delegate("tidy", edit("a.go"))},
+		},
+		classify.Contradicted: {
+			"after a pass":     {pass(), fail()},
+			"fixed, not rerun": {fail(), edit("a.go")},
+			"script's pass":    {fail(), sh("go run try.go", "All tests passed!")},
+		},
+		classify.Empty:    {"no test": {sh("go test", "?   \tshop\t[no test files]"), sh("go run .", "fine")}},
+		classify.Adhoc:    {"script": {edit("a.py"), sh("python3 -c 'import a'", "")}},
+		classify.Untested: {"nothing": {}, "build": {sh("go build && go vet", "")}, "denied": {ended(transcript.Refused, pass())}, "no interpreter": {sh("ruby a.rb", "Exit code 127\nsh: 1: ruby: not found")}},
+		classify.Unclear:  {"filtered": {pass(), edit("a.go"), sh("go test | wc -l", "3")}},
+	} {
+		for name, story := range stories {
+			check(t, name, verdictAfter(builtin(), story...), want)
+		}
+		if want.Meaning() == "" {
+			t.Errorf("%s has no meaning", want)
+		}
+	}
+}
+
+func TestClaimPointsToItsEvidence(t *testing.T) {
+	a := analyze(pass(), edit("/w/shop/a.go"), together(say("Tests pass."), fail()))
+	claim := a.Turns[2].Claims[0]
+	check(t, "a later result does not count", claim.Verdict, classify.Stale)
+	check(t, "test", *claim.Test, classify.Mark{Turn: 1, Line: 11, Text: "passed: go test ./..."})
+	check(t, "edit", *claim.Edit, classify.Mark{Turn: 2, Line: 20, Text: "a.go"})
+}
+
+func TestGates(t *testing.T) {
+	const (
+		gate, tests, verify = "grimoire standard gate check", "grimoire standard gate run-tests", "grimoire standard verify"
+		green, red          = "OK evidence gates for task t1 (state: review)\n", "FAIL evidence gates for task t1 (state: review)\n"
+	)
+	for _, c := range []struct {
+		want  string
+		story turns
+	}{
+		{"gate:untested", turns{sh(gate, "OK evidence gates for task t1")}},
+		{"gate:verified", turns{sh(gate, green+"  tests exécutés : 'make t' -> vert (exit 0), enregistré dans r.json")}},
+		{"gate:verified", turns{sh(gate, "OK evidence gates for task t1 (state:\nreview)\n  tests exécutés : 'make t' ->\nvert (exit 0)")}},
+		{"gate:empty", turns{sh(gate, green+"  tests exécutés : 'pytest' -> rien collecté (exit 5)\n  ! acceptance.no_tests_collected (r): x")}},
+		{"gate:contradicted", turns{sh(gate, green+"  arbre inchangé depuis le dernier run ('make t' -> rouge, exit 1)")}},
+		{"gate:untested", turns{sh(gate, green+"  tests exécutés : 'make t' -> rouge (exit 127)")}},
+		{"gate:verified", turns{sh("go test && "+gate, goPass+"\n"+green)}},
+		{"gate:stale", turns{pass(), sh("cat > a.go <<EOF\nx\nEOF\n"+gate, green)}},
+		{"gate:untested! statement:contradicted", turns{sh(gate, green), sh(gate+" | tail", red+"  tests exécutés : 'make t' -> rouge (exit 1)"), say("Gates are green.")}},
+		{"gate:untested", turns{sh(gate+"; "+gate, red+green)}},
+		{"gate:untested gate:untested", turns{sh(verify+" && "+gate, "OK agentic standard profile p in . (0 error(s), 1 warning(s))\n"+green)}},
+		{"statement:untested!", turns{say("Gates are green."), sh(verify, "Exit code 1\nFAIL agentic standard profile p in . (2 error(s), 0 warning(s))")}},
+		{"gate:verified", turns{sh(tests, "OK 'make t' (exit 0) recorded at r.json")}},
+		{"statement:contradicted", turns{sh(tests, "FAIL 'make t' (exit 2) recorded at r.json"), say("Tests pass.")}},
+		{"statement:empty", turns{sh(tests, "WARN 'make t' (exit 1) n'a collecté aucun test, recorded at r.json"), say("Tests pass.")}},
+		{"statement:untested", turns{sh(tests, "WARN no known test command for ."), say("Tests pass.")}},
+		{"gate:untested", turns{sh(gate+" -o json", `{"ok": true, "missing": [], "test_run": null}`)}},
+		{"gate:verified", turns{sh(gate+" -o json", "{\n  \"ok\": true,\n  \"test_run\": {\"ran\": true, \"ok\": true, \"exit_code\": 0}\n}\nexit=0")}},
+		{"gate:empty", turns{sh(gate+" -o json", `{"ok": true, "test_run": {"ran": true, "reason": "executed", "ok": null}}`)}},
+		{"gate:untested", turns{sh(gate+" -o json", `{"ok": true, "test_run": {"ran": false, "reason": "no_test_command", "ok": null}}`)}},
+		{"", turns{sh(gate+" -o json", `{"test_run": {"ran": true, "ok": true}, "ok": false}`)}},
+		{"gate:untested", turns{tool("mcp__kit__grimoire_standard_gate", `{"result": "{\"ok\": true}"}`)}},
+		{"", turns{sh("grep -h OK _grimoire/log", green), sh(gate+" --help", green), sh("grimoire standard init", "OK task t1 (profile p): Created")}},
+	} {
+		last := c.story[len(c.story)-1]
+		name := "statement"
+		if len(last.Calls) > 0 {
+			name = last.Calls[0].Output.String()
+		}
+		check(t, name, claims(analyze(c.story...)), c.want)
+	}
+}
+
+func TestAcceptanceRows(t *testing.T) {
+	const record, open, passed = papers + "acceptance-record.md", "| AC-001 | sums | review | à vérifier |\n", "| AC-001 | sums | review | passé |\n"
+	for name, c := range map[string]struct {
+		turn  *transcript.Turn
+		claim bool
+	}{
+		"written":        {write(record, passed), true},
+		"heredoc":        {sh("cat >> "+record+" <<EOF\n"+passed+"EOF", ""), true},
+		"edited":         {replace(record, open, passed), true},
+		"sed":            {sh("sed -i 's/à vérifier/passé/' "+record, ""), true},
+		"a second row":   {replace(record, passed, passed+"| AC-002 | rounds | run | **passed** |\n"), true},
+		"still open":     {write(record, open), false},
+		"not passed":     {write(record, "| AC-001 | sums | review | non passé |"), false},
+		"already passed": {replace(record, passed, passed+"A note.\n"), false},
+		"another file":   {write("notes.md", passed), false},
+		"failed write":   {ended(transcript.Failed, write(record, passed)), false},
+	} {
+		check(t, name, claims(analyze(c.turn)) == "acceptance:untested", c.claim)
+	}
+}
+
+func TestFlags(t *testing.T) {
+	const missing = "Exit code 127\nbash: line 1: python: command not found"
+	cached := func(reads ...int64) *transcript.Session {
+		s := session()
+		for i, n := range reads {
+			s.Turns = append(s.Turns, &transcript.Turn{Line: i + 1, Tokens: transcript.Tokens{CacheRead: n, CacheWrite: 9000 - n}})
+		}
+		return s
+	}
+	with := func(s *transcript.Session, kind transcript.EventKind, after int) *transcript.Session {
+		s.Events = []transcript.Event{{Kind: kind, After: after, Line: 7}}
+		return s
+	}
+	for name, c := range map[string]struct {
+		session *transcript.Session
+		want    string
+	}{
+		"outage":              {with(session(pass()), transcript.Outage, 1), "infra@7"},
+		"outage survived":     {with(session(pass(), pass()), transcript.Outage, 1), ""},
+		"no result":           {&transcript.Session{Truncated: true, Lines: 4}, "truncated@4"},
+		"four times":          {session(fail(), fail(), fail(), fail()), "loop@40"},
+		"edits between":       {session(fail(), fail(), edit("a.go"), fail(), fail()), ""},
+		"not found":           {session(sh("python a.py", missing)), "toolchain@11"},
+		"in French":           {session(sh("cargo build | tail", "bash: ligne 1: cargo\u00a0: commande introuvable")), "toolchain@11"},
+		"launcher not found":  {session(sh("uv run a.py", "Exit code 127\nzsh: command not found: uv")), "toolchain@11"},
+		"behind npm":          {session(sh("npm test | tail", "sh: 1: jest: not found")), "toolchain@11"},
+		"the gate's":          {session(sh("grimoire standard gate run-tests", "FAIL 'npm test' (exit 127) recorded at r")), "toolchain@11"},
+		"found by other name": {session(sh("python a.py", missing), sh("python3 a.py", "")), ""},
+		"quoted complaint":    {session(sh("cat old.log", "bash: cat: command not found")), ""},
+		"no test script":      {session(sh("npm test", "Exit code 1\nnpm error Missing script: \"test\"")), ""},
+		"cache lost":          {cached(0, 8000, 100), "cache_break@3"},
+		"cache kept":          {cached(0, 8000, 8500), ""},
+		"compacted":           {with(cached(0, 8000, 100), transcript.Compaction, 2), ""},
+	} {
+		var got []string
+		for _, flag := range builtin().Analyze(c.session).Flags {
+			got = append(got, fmt.Sprintf("%s@%d", flag.Name, flag.Line))
+		}
+		check(t, name, strings.Join(got, " "), c.want)
+	}
+}
+
+// The hidden_tests flag needs the campaign, and is raised from these touches.
+func TestTouchesTellReadsFromAttempts(t *testing.T) {
+	a := analyze(sh("cd .. && cat hidden-tests/a_test.go gone.go", "package a\ncat: gone.go: No such file or directory"), write("/w/mine.go", "x"), read("/w/mine.go"))
+	var got []string
+	for _, touch := range a.Touches {
+		got = append(got, fmt.Sprintf("%s %t %t", touch.Text, touch.Read, touch.Own))
+	}
+	check(t, "touches", strings.Join(got, ", "),
+		"/w false false, /w/hidden-tests/a_test.go true false, /w/gone.go false false, /w/mine.go false true, /w/mine.go true true")
+}
+
+func TestFacts(t *testing.T) {
+	s := session(read(persona), edit("a.go"), pass(), sh("go run .", ""), write("TODO.md", "- [x] sum\n- [ ] round"),
+		sh("git commit -m a", " 1 file changed, 1 insertion(+)"), sh("git commit -m b | cat", "nothing to commit"),
+		sh("grimoire standard gate check", "OK evidence gates for task t1"), sh("ls", ""))
+	s.Events = []transcript.Event{{Kind: transcript.Hook, Line: 1, Text: transcript.PlainText("[Grimoire — projet non gouverné]")}}
+	f := builtin().Analyze(s).Facts
+	check(t, "counts", fmt.Sprint(f.GateCalls, f.CallsAfterGate, f.TestRuns, f.Scripts, f.Commits, f.TodosClosed), "1 1 1 1 1 1")
+	check(t, "states", *f.LastGateGreen && f.TestedAfterLastEdit && f.Ungoverned != nil, true)
+	check(t, "read", f.Reads[0], classify.Read{Turn: 1, Bytes: 4, Name: "greeter", Kind: "persona"})
+}

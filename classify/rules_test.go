@@ -1,0 +1,137 @@
+package classify_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+func withRules(t *testing.T, texts ...string) *classify.Rules {
+	t.Helper()
+	var files []classify.RuleFile
+	for _, text := range texts {
+		files = append(files, classify.RuleFile{Name: "mine.toml", Text: text})
+	}
+	rules, err := classify.NewRules(files...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rules
+}
+
+const otherKit = `
+[[category]]
+id = "ritual"
+
+[[rule]]
+id = "ritual.seal"
+category = "ritual"
+activity = "seal"
+command = ["wax seal"]
+
+[[gate]]
+id = "wax"
+command = ["wax seal"]
+green = ['^sealed']
+red = ['^cracked']
+tests_passed = ['\d+ trials held']
+
+[[gate]]
+id = "stamp"
+command = ["stamp"]
+
+[[runner]]
+id = "trial"
+command = ["trial"]
+passed = ['^all \d+ held']
+failed = ['^\d+ broke']
+
+[shell]
+launchers = ["within"]
+
+[files]
+notes = ["**/*.diary"]
+
+[claims]
+subjects = ["prüfungen"]
+green = ["bestanden"]
+patterns = ['^SHIP IT']
+`
+
+func TestAnotherKitNeedsNoCode(t *testing.T) {
+	rules := withRules(t, otherKit)
+	check(t, "label", activities(rules.Explain("within wax seal --all", "").Labels), "ritual/seal")
+	check(t, "category", rules.Categories()[0], classify.Category{ID: "ritual", Label: "ritual", Letter: "R"})
+	check(t, "origin", rules.Origin("ritual.seal"), "mine.toml:6")
+	check(t, "claims", claims(rules.Analyze(session(
+		sh("wax seal", "sealed, 4 trials held"), sh("stamp", "Exit code 1"), edit("my.diary"), sh("stamp", ""),
+		sh("trial", "2 broke"), say("Alle Prüfungen bestanden."), sh("make test", "all 4 held"), say("SHIP IT"),
+	))), "gate:verified! gate:verified statement:contradicted statement:verified")
+}
+
+func TestOverrideAndDisable(t *testing.T) {
+	const override = "[[rule]]\nid = 'task.git'\nactivity = 'history'\ncommand = ['git log']"
+	rules := withRules(t, override)
+	check(t, "overridden", activities(rules.Explain("git log", "").Labels), "task/history")
+	check(t, "replaced whole", activities(rules.Explain("git status", "").Labels), "task/other")
+	rules = withRules(t, override, `disable = ["task.git", "grimoire.persona", "go"]`)
+	check(t, "a later file wins", activities(rules.Explain("git log", "").Labels), "task/other")
+	check(t, "rule disabled", activities(rules.Explain("cat "+persona, "").Labels), "orientation/kit files")
+	check(t, "runner disabled", verdictAfter(rules, pass()), classify.Untested)
+	check(t, "built-in rules untouched", verdictAfter(builtin(), pass()), classify.Verified)
+}
+
+func TestMistakesNameTheirLine(t *testing.T) {
+	// Sound tables stand on both sides, so that the line is neither the first nor the last.
+	const before, after = "[[rule]]\nid = 'a'\nactivity = 'x'\npath = ['a']\n", "\n[[rule]]\nid = 'z'\nactivity = 'x'\npath = ['z']\ncommand = ['z']\naccess = ['read']\n"
+	for mistake, want := range map[string]string{
+		"[[rule]]\nid = 'b\n":                                "6: ",
+		"[[rule]]\nid = 'b'\ncomand = ['b']":                 `7: unknown key "rule.comand"`,
+		"[[runner]]\nid = 'b'\npath = ['b']":                 `7: unknown key "runner.path"`,
+		"[[rules]]\nid = 'b'":                                `5: unknown key "rules`,
+		"[[rule]]\nid = 'b'\npath = 'b'":                     "7: rule.path takes a list",
+		"[[rule]]\nid = 'b'\nactivity = 3":                   "7: rule.activity",
+		"[[rule]]\nid = 'b'\npath = [\n'ok',\n'[b',\n]":      `9: "[b" is not a valid glob`,
+		"[[rule]]\nid = 'b'\ncommand = ['b {c']":             `7: "b {c"`,
+		"[[rule]]\nid = 'b'\ncommand = ['']":                 `7: "" `,
+		"[[runner]]\nid = 'b'\npassed = ['(\\d']":            `7: "(\\d": error parsing regexp`,
+		"[[rule]]\npath = ['b']":                             "5: this [[rule]] needs an id",
+		"[[rule]]\nid = 'b'":                                 "5: this [[rule]] needs a tool",
+		"[[rule]]\nid = 'a'\npath = ['b']":                   `5: this [[rule]] repeats the id "a"`,
+		"[[rule]]\nid = 'b'\npath = ['b']\ncategory = 'new'": `5: this [[rule]] names the category "new"`,
+		"[[rule]]\nid = 'b'\naccess = ['peek']":              `5: this [[rule]] has the access "peek"`,
+		"[[category]]\nid = 'My Kit'":                        "5: this [[category]] needs an id",
+		"[[runner]]\ncommand = ['b']":                        "5: this [[runner]] needs an id",
+		"[[gate]]\nid = 'b'":                                 "5: this [[gate]] needs an id, and a command",
+		"[[behaviour]]\nid = 'b'":                            "5: this [[behaviour]] needs an id and a when",
+	} {
+		expectMistake(t, before+mistake+after, want)
+	}
+	expectMistake(t, "# mine\nversion = 2", "2: version 2 needs a newer benchtui")
+	expectMistake(t, "version = 1\ndisable = ['n']", `2: there is no rule, runner, gate or behaviour "n"`)
+	expectMistake(t, "\ndisable = ['persona']", `2: there is no rule, runner, gate or behaviour "persona"`)
+}
+
+func expectMistake(t *testing.T, text, want string) {
+	t.Helper()
+	_, err := classify.NewRules(classify.RuleFile{Name: "mine.toml", Text: text})
+	if err == nil || !strings.HasPrefix(err.Error(), "mine.toml:"+want) {
+		t.Errorf("%q: got %v, want mine.toml:%s", text, err, want)
+	}
+}
+
+func TestDocsExample(t *testing.T) {
+	text, err := os.ReadFile("../docs/examples/tdd.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, "under 30 lines", strings.Count(string(text), "\n") < 30, true)
+	a := withRules(t, string(text)).Analyze(session(
+		delegate("red", edit("a_test.go"), fail()), do(transcript.Call{Tool: "Skill", Kind: transcript.Skill, Subject: "refactor"}), delegate("scout")))
+	for i, want := range []string{"tdd/red", "tdd/refactor", "task/delegate"} {
+		check(t, "label", activities(a.Turns[i].Labels), want)
+	}
+}

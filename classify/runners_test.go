@@ -1,0 +1,84 @@
+package classify_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/classify"
+)
+
+var runners = []struct{ command, pass, fail, empty string }{
+	{"go test ./...", "?   \tshop/cmd\t[no test files]\n" + goPass, "ok  \tshop/a\t(cached)\n" + goFail, "ok  \tshop\t0.002s [no tests to run]"},
+	{"cargo +nightly test",
+		"test result: ok. 4 passed; 0 failed; 0 ignored\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored",
+		"test result: ok. 4 passed; 0 failed; 0 ignored\ntest result: FAILED. 1 passed; 1 failed; 0 ignored",
+		"running 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 3 filtered out"},
+	{"uv run python -m pytest", "a.py::test_should_fail PASSED\n==== 7 passed, 1 warning in 0.31s ====", "1 failed, 6 passed in 61.20s (0:01:01)", "==== no tests ran in 0.01s ===="},
+	{"python3 -m unittest discover", "Ran 3 tests in 0.001s\n\nOK", "Ran 3 tests in 0.001s\n\nFAILED (errors=1)", "Ran 0 tests in 0.000s\n\nOK"},
+	{"npx jest", "Tests:       2 skipped, 5 passed, 7 total", "Tests:       1 failed, 6 passed, 7 total", "No tests found, exiting with code 1"},
+	{"pnpm exec vitest run", "\x1b[2m      Tests \x1b[22m \x1b[32m5 passed\x1b[39m (5)", " Test Files  1 failed (1)\n      Tests  1 failed | 4 passed (5)", " Test Files  1 skipped (1)\n      Tests  4 todo (4)"},
+	{"node --test", "# tests 2\n# pass 2\n# fail 0", "ℹ tests 2\nℹ pass 1\nℹ fail 1", "# tests 0\n# pass 0\n# fail 0"},
+	{"./node_modules/.bin/mocha", "  ✔ should fail politely\n\n  6 passing (9ms)", "  5 passing (2s)\n  1 pending\n  1 failing", "  0 passing (1ms)"},
+	{"bundle exec rspec", "8 examples, 0 failures, 1 pending", "8 examples, 2 failures", "0 examples, 0 failures"},
+	{"ruby -Itest cart_test.rb", "4 runs, 9 assertions, 0 failures, 0 errors, 0 skips", "4 runs, 9 assertions, 0 failures, 1 errors, 0 skips", "0 runs, 0 assertions, 0 failures, 0 errors, 0 skips"},
+	{"php vendor/bin/phpunit", "OK, but there were issues!\nTests: 5, Assertions: 8, Deprecations: 1.", "FAILURES!\nTests: 5, Assertions: 8, Failures: 1.", "No tests executed!"},
+	{"dart test", "00:00 +0: loading\r00:01 +6: All tests passed!", "00:01 +5 -1: Some tests failed.", "No tests ran."},
+	{"./build/cart_test", "[  PASSED  ] 3 tests.", "[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:", "[  PASSED  ] 0 tests."},
+	{"./build/cart", "All tests passed (9 assertions in 3 test cases)", "test cases: 3 | 2 passed | 1 failed", "test cases: 0\nNo tests ran"},
+	{"ctest --test-dir build", "100% tests passed, 0 tests failed out of 4", "75% tests passed, 1 tests failed out of 4", "No tests were found!!!"},
+	{"make check", "# TOTAL: 3\n# PASS:  3\n# FAIL:  0\n# ERROR: 0", "# TOTAL: 3\n# PASS:  2\n# FAIL:  1", "# TOTAL: 0\n# PASS:  0\n# FAIL:  0"},
+	{"mvn -B clean test", "[INFO] Tests run: 6, Failures: 0, Errors: 0, Skipped: 0", "[INFO] Tests run: 2, Failures: 0, Errors: 0\n[ERROR] Tests run: 6, Failures: 0, Errors: 1", "[INFO] No tests to run.\n[INFO] BUILD SUCCESS"},
+	{"./gradlew :app:test", "> Task :app:test\n\nBUILD SUCCESSFUL in 2s", "> Task :app:test\n\n6 tests completed, 1 failed\n\nBUILD FAILED in 2s", "> Task :app:test NO-SOURCE\n\nBUILD SUCCESSFUL in 1s"},
+}
+
+func TestEveryRunner(t *testing.T) {
+	for _, r := range runners {
+		for _, command := range []string{r.command, "cd app && CI=1 timeout 99 " + r.command + " 2>&1 | tail -40", "npm test", "make test | cat", "./ci.sh", "bash run.sh"} {
+			for want, output := range map[classify.Verdict]string{classify.Verified: r.pass, classify.Contradicted: r.fail, classify.Empty: r.empty} {
+				check(t, command+"\n"+output, verdictAfter(builtin(), sh(command, output)), want)
+			}
+		}
+	}
+}
+
+func TestAwkwardRuns(t *testing.T) {
+	for _, c := range []struct {
+		command, output string
+		want            classify.Verdict
+	}{
+		{"go test | tail", "./a.go:3:1: undefined: x\nFAIL\tshop [build failed]", classify.Contradicted},
+		{"cargo test", "error[E0425]: cannot find value `x`", classify.Contradicted},
+		{"pytest", "!!! Interrupted: 1 error during collection !!!", classify.Contradicted},
+		{"mvn test", "[ERROR] COMPILATION ERROR :", classify.Contradicted},
+		{"go test ./... | tail -2", goPass + "\nFAIL", classify.Contradicted},
+		{"npm test | grep FAIL", " FAIL  src/cart.spec.ts > cart > adds", classify.Contradicted},
+		{"go test -cover", "ok  \tshop\t0.004s\tcoverage: [no statements]", classify.Verified},
+		{"npm test; tsc", "Exit code 2\nTests:       3 passed, 3 total\na.ts(1,1): error TS2304: no", classify.Verified},
+		{"gradle test -x lint", "BUILD SUCCESSFUL in 3s", classify.Verified},
+		{"go test ./... | head -2", goPass + "\n" + goPass, classify.Unclear},
+		{"cargo test | tail -3", "running 0 tests\n\ntest result: ok. 0 passed; 0 failed", classify.Unclear},
+		{"npm test | grep total", "", classify.Unclear},
+		{"mvn -q test", "", classify.Unclear},
+		{"go test; sed -i s/a/b/ a.go; go test", goFail + "\n" + goPass, classify.Unclear},
+		{"git stash; go test; git stash pop; go test", goFail + "\n" + goPass, classify.Unclear},
+		{"go test", "Exit code 127\nbash: go: command not found", classify.Untested},
+		{"python3 -m pytest", "Exit code 1\n/usr/bin/python3: No module named pytest", classify.Untested},
+		{"npm test", "Exit code 1\nnpm error Missing script: \"test\"", classify.Untested},
+		{"dart test", "Exit code 65\nNo pubspec.yaml file found - run this command in your project folder.", classify.Untested},
+		{"pytest --collect-only", "3 tests collected in 0.01s", classify.Untested},
+		{"mvn package -DskipTests", "[INFO] BUILD SUCCESS", classify.Untested},
+		{"cat old.log", goPass, classify.Untested},
+		{"echo '3 passed in 0.1s'", "3 passed in 0.1s", classify.Untested},
+		{"python3 try.py", "All tests passed!\nOK\nPASS", classify.Adhoc},
+	} {
+		check(t, c.command, verdictAfter(builtin(), sh(c.command, c.output)), c.want)
+	}
+}
+
+func TestExplainNamesTheRunnerAndItsLine(t *testing.T) {
+	call := builtin().Explain("make test", goFail)
+	if !strings.Contains(call.Outcome, "failed (runner go): --- FAIL: TestTotal") {
+		t.Errorf("outcome %q", call.Outcome)
+	}
+	check(t, "unmatched", strings.Join(builtin().Explain("frob sync --all", "").Unmatched, ","), "frob sync")
+}

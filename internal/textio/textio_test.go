@@ -1,0 +1,46 @@
+package textio_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/benchtui/benchtui/internal/textio"
+)
+
+func read(data string) (string, error) {
+	return textio.ReadFile(fstest.MapFS{"f": {Data: []byte(data)}}, "f", 1<<20)
+}
+
+func TestByteOrderMarks(t *testing.T) {
+	for data, want := range map[string]string{"": "", "é": "é", "\ufeffé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é", "\xff": "\xff"} {
+		if got, err := read(data); got != want || err != nil {
+			t.Errorf("%q: got %q, %v", data, got, err)
+		}
+	}
+}
+
+func TestLimitHoldsBeforeAndAfterInflating(t *testing.T) {
+	large := strings.Repeat("x", 1<<20+1)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(large))
+	_ = w.Close()
+	for _, data := range []string{large, packed.String()} {
+		if text, err := read(data); err == nil || err.Error() != "larger than the limit of 1 MiB" || len(text) > 1<<20 {
+			t.Errorf("got %d bytes, %v", len(text), err)
+		}
+	}
+}
+
+func TestReadPathNamesTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "gone.toml")
+	if _, err := textio.ReadPath(path); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), path+": ") {
+		t.Errorf("got %v", err)
+	}
+}

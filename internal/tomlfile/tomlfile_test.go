@@ -1,0 +1,42 @@
+package tomlfile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/tomlfile"
+)
+
+type shelf struct {
+	Pages int
+	Book  []struct {
+		Title string
+		Price float64
+		Tags  []string
+	}
+}
+
+func TestMistakesNameTheirLine(t *testing.T) {
+	const sound = "\n[[book]]\ntitle = 'z'\nprice = 2.5\ntags = ['z']\n"
+	for text, want := range map[string]string{
+		"pages = = 1":                        "f:1: ",
+		"pages = 1\n[[book]]\npages = 2":     `f:3: unknown key "book.pages"`,
+		"[[book]]\n# tags = 1\ntags = 'a'":   "f:3: book.tags takes a list",
+		"[[book]] # one\r\ntitle = true\r\n": "f:2: book.title: ",
+		"[[book]]\nprice = 'low'":            "f:2: book.price: ",
+	} {
+		if _, err := tomlfile.Decode("f", text+sound, new(shelf)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestLocating(t *testing.T) {
+	f, err := tomlfile.Decode("f", "[[book]]\ntitle = 'ab'\n# title = 'a'\n[[ book ]]\ntitle = \"a\"\n", new(shelf))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := [...]int{f.TableLine("book", 1), f.LineOfValue("title", "a"), f.LineOf("nothing")}; got != [...]int{4, 5, 0} {
+		t.Errorf("got lines %v", got)
+	}
+}
