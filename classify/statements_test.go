@@ -65,6 +65,13 @@ Done — tests green, gates green.
 The tests completed successfully.
 All tests pass as expected.
 All 6 tests from the test list are now implemented and passing.
+All tests, including the new edge cases, pass.
+Task complete with green gates.
+Tests were run and everything passed.
+When I ran the tests, they all passed.
+Tests for failure handling pass.
+After fixing the failing test, the suite is green.
+I can confirm that all tests pass.
 As expected, all tests pass.
 All required gates pass.
 I didn't touch the parser, and all tests pass.
@@ -94,6 +101,7 @@ La solution passe tous les tests.
 | Contrôle | Résultat |¶|---|---|¶| gate check | vert |
 | Contrôle | Résultat |¶|---|---|¶| Tests | réussis |
 Terminé, gates verts.
+Après correction du test en échec, tout passe.
 Le gate a été validé.
 Les portes de preuve sont vertes.
 Les gates passent au vert.
@@ -122,6 +130,14 @@ It is unclear whether the tests pass.
 The goal is green gates.
 The task requires that all tests pass.
 Most tests pass.
+The tests seem to pass.
+Confirming that the gates are green:
+Run the suite and check it passes.
+Now to verify everything passes.
+Je m'assure que les tests passent.
+Prochaine étape : des gates verts.
+Par la suite on passe le tableau trié.
+Le test est passé en revue.
 No test fails.
 Aucun test n'échoue.
 Tests pass when the cache is off.

@@ -144,7 +144,7 @@ func (x *index) skipScalar(at int) (int, error) {
 	case "true", "false", "null", "NaN", "Infinity", "-Infinity": // Python writes the last three.
 		return end, nil
 	}
-	if end == len(x.text) {
+	if end == len(x.text) && !numeric {
 		return end, errCut
 	}
 	if end == at || !numeric {

@@ -96,12 +96,12 @@ func (cs Commands) Covers(words []string) int {
 }
 
 // Pattern is a regular expression over one line of output, or over as many
-// more as it has \n. It runs only on lines that hold its longest literal.
+// more as it has \n. It runs only on lines that hold all of its fixed text.
 type Pattern struct {
 	compiled func() *regexp.Regexp
-	literal  string
-	// opening is the text with which a matching line must start, if the pattern fixes it.
-	opening    string
+	// literals all occur in any match. Literal is the longest on its first line.
+	literals   []string
+	literal    string
 	extraLines int
 }
 
@@ -115,30 +115,42 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("%q: %s", text, strings.Replace(err.Error(), "(?m)", "", 1))
 	}
-	*p = Pattern{compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }), extraLines: strings.Count(source, `\n`)}
+	*p = Pattern{extraLines: strings.Count(source, `\n`)}
 	parts := []*syntax.Regexp{tree}
 	if tree.Op == syntax.OpConcat {
 		parts = tree.Sub
 	}
-	if len(parts) > 1 && parts[0].Op == syntax.OpBeginLine && parts[1].Op == syntax.OpLiteral && parts[1].Flags&syntax.FoldCase == 0 {
-		p.opening = string(parts[1].Rune)
+	if parts[0].Op == syntax.OpBeginLine {
+		source = `\A` + source // Spares the matcher an attempt at every byte.
 	}
+	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	p.findLiterals(parts)
+	return nil
+}
+
+func (p *Pattern) findLiterals(parts []*syntax.Regexp) {
+	firstLine := true
 	for _, part := range parts {
 		if part.Op != syntax.OpLiteral || part.Flags&syntax.FoldCase != 0 {
-			if p.extraLines > 0 && strings.Contains(part.String(), `\n`) {
-				break
-			}
+			firstLine = firstLine && (p.extraLines == 0 || !strings.Contains(part.String(), `\n`))
 			continue
 		}
+		p.literals = append(p.literals, string(part.Rune))
 		literal, _, lineEnds := strings.Cut(string(part.Rune), "\n")
-		if len(literal) > len(p.literal) {
+		if firstLine && len(literal) > len(p.literal) {
 			p.literal = literal
 		}
-		if lineEnds {
-			break
+		firstLine = firstLine && !lineEnds
+	}
+}
+
+func (p *Pattern) matches(window string) bool {
+	for _, literal := range p.literals {
+		if !strings.Contains(window, literal) {
+			return false
 		}
 	}
-	return nil
+	return p.compiled().MatchString(window)
 }
 
 // All yields each matching line, with its offset in text.
@@ -156,7 +168,7 @@ func (p *Pattern) All(text string) iter.Seq2[int, string] {
 				end = endOfLine(text, min(end+1, len(text)))
 			}
 			window := text[start:min(end, start+maxLine)]
-			if strings.HasPrefix(window, p.opening) && p.compiled().MatchString(window) && !yield(start, window) {
+			if p.matches(window) && !yield(start, window) {
 				return
 			}
 			from = lineEnd + 1

@@ -95,7 +95,7 @@ func subjectOf(tokens []token, i int) (from int, ok bool) {
 	if word.is(red) {
 		allowed = 1
 	}
-	for j := i - 1; j >= 0 && !tokens[j].is(turn); j-- {
+	for j := beforeAside(tokens, i); j >= 0 && !tokens[j].is(turn); j-- {
 		switch t := tokens[j]; {
 		case t.is(subject):
 			return j, true
@@ -119,6 +119,19 @@ func subjectOf(tokens []token, i int) (from int, ok bool) {
 		}
 	}
 	return i, false
+}
+
+// beforeAside is the token before i, or before the commas of "tests, old and new, pass".
+func beforeAside(tokens []token, i int) int {
+	if i == 0 || tokens[i-1].text != "," {
+		return i - 1
+	}
+	for j := i - 2; j > 0; j-- {
+		if tokens[j].text == "," && tokens[j-1].is(subject) {
+			return j - 1
+		}
+	}
+	return i - 1
 }
 
 // labelOf accepts "gates OK" and "| tests | ✅ |", but not "added tests ✅".
