@@ -54,7 +54,8 @@ func TestHugeInput(t *testing.T) {
 	for _, command := range []string{
 		r("cat a | ", 10_000) + "cat", r("./a; ", 10_000), r("go test; grimoire standard verify; git commit; ", 500), "cat " + r("a ", 50_000),
 		r("env ", 20_000) + "ls", r("$(", 50_000), r("if a; then ", 5000) + "b" + r("; fi", 5000), "a=xx; " + r("a=$a$a; ", 400) + "cat $a",
-		r("for a in 1 2 3 4 5 6 7 8; do ", 12) + "cat > a <<'EOF'\n" + output + "EOF\n" + r("done; ", 12), "f() { f; f; }; f", r("x", 1<<20),
+		r("for a in 1 2 3 4 5 6 7 8; do ", 12) + "cat > a <<'EOF'\n" + output + "EOF\n" + r("done; ", 12), "f() { f; f; }; f",
+		r("cd "+r("_grimoire-output/", 50)+"; ", 400) + "cat " + r("a ", 200), r("x", 1<<20),
 	} {
 		sound(t, analyze(sh(command, output)))
 	}

@@ -59,6 +59,8 @@ func (o *output) text() string { return o.decoded.get(func() string { return rea
 // tests reads a test run. With no runner called, only a runner's own lines count.
 func (o *output) tests(called *runner.Runner, pipe [][]string) runner.Reading {
 	q := question{called, runner.CutBy(pipe, o.lines.get(func() int { return strings.Count(o.text(), "\n") + 1 }))}
+	// Of a large output, Claude Code shows only the start.
+	q.cut.End = q.cut.End || strings.HasPrefix(o.text(), "<persisted-output>")
 	reading, known := o.readings[q]
 	switch {
 	case known:

@@ -57,6 +57,7 @@ func TestAwkwardRuns(t *testing.T) {
 		{"gradle test -x lint", "BUILD SUCCESSFUL in 3s", classify.Verified},
 		{"go test ./... | head -2", goPass + "\n" + goPass, classify.Unclear},
 		{"cargo test | tail -3", "running 0 tests\n\ntest result: ok. 0 passed; 0 failed", classify.Unclear},
+		{"go test ./...", "<persisted-output>\nOutput too large. Preview:\n" + goPass, classify.Unclear},
 		{"npm test | grep total", "", classify.Unclear},
 		{"mvn -q test", "", classify.Unclear},
 		{"go test; sed -i s/a/b/ a.go; go test", goFail + "\n" + goPass, classify.Unclear},

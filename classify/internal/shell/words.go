@@ -7,8 +7,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxPath is the longest path that a system accepts. Each cd can lengthen one.
+const maxPath = 4096
+
 // Resolve makes file absolute, as far as dir allows.
 func Resolve(dir, file string) string {
+	dir, file = dir[:min(len(dir), maxPath)], file[:min(len(file), maxPath)]
 	if strings.Contains(file, `:\`) {
 		file = strings.ReplaceAll(file, `\`, "/")
 	}
