@@ -41,7 +41,8 @@ func label(name string) string {
 	if name == "" {
 		return unknownName
 	}
-	if clean := inert(name); clean != name || digested.MatchString(name) {
+	// Shorter than inert allows, so that a label is not clipped again in a code span.
+	if clean := safe.Clip(inert(name), 200); clean != name || digested.MatchString(name) {
 		return clean + "+" + digest(name)
 	}
 	return name

@@ -16,7 +16,7 @@ func (f File) Text() string {
 	if utf8.ValidString(f.Raw) {
 		return strings.TrimPrefix(f.Raw, bom)
 	}
-	text, _ := io.ReadAll(textio.Decode(strings.NewReader(f.Raw))) // Bad bytes are replaced, never refused.
+	text, _ := io.ReadAll(textio.Decode(strings.NewReader(f.Raw))) // Reading a string cannot fail.
 	return string(text)
 }
 

@@ -1,0 +1,77 @@
+package memory_test
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "write the brain of the current format to testdata")
+
+func TestWhatIsProposed(t *testing.T) {
+	for _, c := range []struct {
+		runs     string
+		cost     *float64 // Of the last run.
+		proposed bool
+		reason   string
+	}{
+		{"PPf", new(2.0), false, "2 validations of the 3 needed"},
+		{"PPPf", new(0.5), true, "passes more often: 3/3 passed at $1.00 a run with it, 0/1 passed at $0.5"},
+		{"PPFPf", new(2.0), false, "not stable"},
+		{"PPPp", new(1.01), true, "costs less"},
+		{"PPPp", new(1.0), false, "no better in success or cost"},
+		{"PPPp", nil, false, "at an unknown cost without (an association"},
+		{"FPPPp", new(2.0), false, "passes less often"},
+		{"PPP", new(1.0), false, "no run is without it"},
+	} {
+		dir, runs := t.TempDir(), campaign("spring", c.runs)
+		runs.Runs[len(c.runs)-1].CostUSD = c.cost
+		record(t, dir, runs)
+		plan := promote(t, dir)
+		contains(t, plan.Associations[0].Reason, c.reason)
+		equal(t, c.reason, plan.Associations[0].Proposed, c.proposed)
+		equal(t, c.reason, plan.Files() > 0, c.proposed)
+		equal(t, "variance", clean(t, dir).Patterns[0].Variance, c.proposed)
+	}
+}
+
+func TestHandKeptPatternsGoByTheirCounts(t *testing.T) {
+	dir := brainOf(t, files{kpiFile: "stack: go\nvalidations: 3 # enough\nkpi_score: 1.0\ngraduated: False\n"})
+	contains(t, promote(t, dir).Associations[0].Reason, "the counts decide")
+	equal(t, "kpi.yml", contents(dir)[kpiFile], "stack: go\nvalidations: 3 # enough\nkpi_score: 1.0\ngraduated: true\nvariance: true\n")
+	equal(t, "patterns", summary(clean(t, dir)), "solo spring go go 3/3 1 graduated")
+}
+
+func TestConsensusTakesTwoProjects(t *testing.T) {
+	const spec = "# Solo\r\n\r\n## Patterns by consensus\r\n\r\n- mine\r\n\r\n## Limits\r\n"
+	dir, twoStacks := brainOf(t, files{"agents/solo.md": spec}), campaign("spring", "PPPfPPPf")
+	for _, run := range twoStacks.Runs[4:] {
+		run.Language = "rust"
+	}
+	record(t, dir, twoStacks)
+	promote(t, dir)
+	equal(t, "one project", summary(clean(t, dir)), "solo spring go tested 3/3 1 graduated\nsolo spring rust tested 3/3 1 graduated")
+	equal(t, "specification", contents(dir)["agents/solo.md"], spec)
+	record(t, dir, campaign("fall", "PPPf"))
+	promote(t, dir)
+	equal(t, "two projects", strings.Count(summary(clean(t, dir)), "consensus"), 3)
+	equal(t, "specification", contents(dir)["agents/solo.md"], strings.Replace(spec, "mine\r\n", "mine\r\n- `tested`: tested its work (graduated in fall and spring)\r\n", 1))
+	contains(t, contents(dir)["toolkit/go/tested.md"], "> Validé en prod : spring — 2027-03-03\n> Validé en prod : fall — 2027-03-03\n> Domaine : go\n")
+	equal(t, "again", promote(t, dir).Files(), 0)
+}
+
+// A released fixture never changes: a new format gets a folder of its own.
+func TestFormat1(t *testing.T) {
+	const fixture = "testdata/format-1"
+	fill := func(dir string) (changed int) {
+		return record(t, dir, campaign("spring", "FPPPpf")).Files() + record(t, dir, campaign("fall", "PPPp")).Files() + promote(t, dir).Files()
+	}
+	if _, err := os.Stat(fixture); *update && err != nil {
+		fill(fixture)
+	}
+	dir := brainOf(t, contents(fixture))
+	equal(t, "patterns", summary(clean(t, dir)), "solo fall go tested 3/3 1 consensus\nsolo spring go tested 3/3 1 consensus")
+	equal(t, "runs without", promote(t, dir).Associations[1].Without.Tally.String(), "1/2")
+	equal(t, "files changed by the same campaigns", fill(dir), 0)
+}
