@@ -149,11 +149,7 @@ func (f *findings) flags() {
 		{classify.FlagLoop, distorts, "%s ran one command four times running."},
 		{classify.FlagCacheBreak, distorts - band, "%s lost the prompt cache in mid-run and paid for the context again."},
 	} {
-		runs := f.Campaign.Runs
-		if kind.flag != classify.FlagTruncated {
-			runs = slices.Concat(runs, f.Campaign.Running) // A run in progress can already show these.
-		}
-		sites := sitesOf(runs, func(r *Run) *classify.Mark {
+		sites := sitesOf(slices.Concat(f.Campaign.Runs, f.Campaign.Running), func(r *Run) *classify.Mark {
 			if flag := r.Flag(kind.flag); flag != nil {
 				return &flag.Mark
 			}

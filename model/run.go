@@ -42,6 +42,8 @@ type Row struct {
 	Dispatches, Reward                       *float64
 	Ending, Model, Version, AuthMode, Outage string
 	Recorded                                 time.Time
+	// Running says that the run has no row yet, and may still be going.
+	Running bool
 	// Invalid rows leave rates and medians; their cost stays in totals.
 	Invalid bool
 	// Leak is the harness's own record that the hidden tests were read.
@@ -78,7 +80,7 @@ type Spend struct {
 func NewRun(row Row, trace *Trace) *Run {
 	r := &Run{Row: row, Trace: trace, ref: Address{row.Task, row.Arm, row.Index, 0}.String()}
 	if trace != nil {
-		r.Flags = slices.Clone(trace.flags)
+		r.Flags = slices.DeleteFunc(slices.Clone(trace.flags), func(f classify.Flag) bool { return row.Running && f.Name == classify.FlagTruncated })
 		r.tally()
 	}
 	fromRow := func(flag string, applies bool, mark classify.Mark) {
@@ -328,8 +330,13 @@ func (c *Campaign) Find(address string) (*Run, int, error) {
 		}
 		return nil, 0, fmt.Errorf("no run %q; an address looks like %s or %s@1, and `benchtui runs` lists them", ref, example, example)
 	}
-	if run := all[i]; run.Trace != nil && turn > len(run.Turns()) {
-		return nil, 0, fmt.Errorf("%s has no turn %d: its last is %d", run.ref, turn, len(run.Turns()))
+	return all[i], turn, all[i].CheckTurn(turn)
+}
+
+// CheckTurn fails if the run's transcript has been read and has no such turn.
+func (r *Run) CheckTurn(turn int) error {
+	if r.Trace != nil && turn > len(r.Turns()) {
+		return fmt.Errorf("%s has no turn %d: its last is %d", r.ref, turn, len(r.Turns()))
 	}
-	return all[i], turn, nil
+	return nil
 }

@@ -18,9 +18,9 @@ import (
 type Trace struct {
 	Format, Model, Version string
 	Start, End             time.Time
-	// Window is the context window in tokens, or 0 if unknown.
-	Window int64
-	Turns  []Turn
+	// Window is the context window and Peak the largest context, in tokens; 0 is unknown.
+	Window, Peak int64
+	Turns        []Turn
 	// Tokens includes sub-agents. Run.Tokens says which classes are known.
 	Tokens transcript.Tokens
 	Facts  classify.Facts
@@ -30,7 +30,7 @@ type Trace struct {
 	resultLine                          int
 	pricedCost                          *float64
 	tokensKnown, outputKnown, costSplit bool
-	// Identified says that turns carry ids, so that equal anchors mean a copy.
+	// Identified says that turns carry ids, so that equal anchors mean the same turn.
 	Identified bool
 	// Shares and rates are fractions of the run's cost; the rates are per token.
 	classShares           byClass
@@ -87,7 +87,7 @@ func Digest(s *transcript.Session, a *classify.Analysis, task Task, prices *Pric
 	for i, turn := range s.Turns {
 		identify(anchors, turn)
 		t.Turns[i] = Turn{Turn: a.Turns[i], Line: turn.Line, Context: turn.Tokens.Context(), Anchor: anchors.Sum64()}
-		t.Identified = turn.ID != ""
+		t.Identified, t.Peak = turn.ID != "", max(t.Peak, turn.Tokens.Context())
 	}
 	t.time(s)
 	t.readEvents(s, task)

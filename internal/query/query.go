@@ -14,8 +14,6 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
-
-	"github.com/benchtui/benchtui/model"
 )
 
 // Truth is the answer to a condition. Its order makes "and" a min and "or" a max.
@@ -216,23 +214,5 @@ func truth(b bool) Truth {
 	return No
 }
 
-// Value is what a name stood for. Text is set for what is not a number.
-type Value struct {
-	Name   string
-	Figure model.Figure
-	Text   string
-}
-
 // Values gives each name that the condition uses, in order.
-func (q *Query[T]) Values(record *T) (values []Value) {
-	for _, f := range q.used {
-		value, v := Value{Name: f.name}, f.read(reflect.ValueOf(record))
-		if f.kind == number {
-			value.Figure = figureOf(v)
-		} else if v.IsValid() && f.kind != object {
-			value.Text = fmt.Sprint(v)
-		}
-		values = append(values, value)
-	}
-	return values
-}
+func (q *Query[T]) Values(record *T) []Value { return Columns[T](q.used).Values(record) }

@@ -152,3 +152,9 @@ func (s *Source) Verifier(run *model.Run) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(f, maxShown))
 	return string(text), err
 }
+
+// Holds reports whether a run is one of this source's.
+func (s *Source) Holds(run *model.Run) bool {
+	e, _ := s.entryOf(run)
+	return e != nil && (run.Transcript != "" || e.row.File == run.File)
+}

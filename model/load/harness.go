@@ -39,10 +39,10 @@ func (s *Source) listHarness(l *listing, r *root, results string) error {
 	}
 	var unlisted []string
 	for _, at := range slices.SortedFunc(maps.Keys(streams), func(a, b model.Address) int { return strings.Compare(a.String(), b.String()) }) {
-		switch row := (model.Row{Task: strings.ReplaceAll(at.Task, "__", "/"), Arm: at.Arm, Index: at.Index}); {
+		switch row := (model.Row{Task: strings.ReplaceAll(at.Task, "__", "/"), Arm: at.Arm, Index: at.Index, Running: s.opts.Follow}); {
 		case named[streams[at]]:
 		case s.opts.Follow || rowless:
-			l.entries = append(l.entries, &entry{row: row, root: r, transcript: streams[at], running: s.opts.Follow})
+			l.entries = append(l.entries, &entry{row: row, root: r, transcript: streams[at]})
 		default:
 			unlisted = append(unlisted, streams[at])
 		}

@@ -56,8 +56,6 @@ type entry struct {
 	row                  model.Row
 	root                 *root
 	transcript, verifier string
-	// running entries have a transcript and no row yet.
-	running bool
 	// unsure entries are files that may turn out to be no transcript.
 	unsure bool
 	// stamp changes when the transcript must be read again.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -167,4 +168,20 @@ func (p *packer) addNotes(c *model.Campaign, rewritten map[string]*model.Run) er
 	}
 	p.Packed.Notes = bytes.Count(text, []byte("\n"))
 	return p.writer.Add(pack.NotesName, text)
+}
+
+// Owns reports whether the file at a path is one that the campaign was read from.
+func (s *Source) Owns(path string) bool {
+	target, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	files := slices.Clone(s.listing.state)
+	for _, e := range s.listing.entries {
+		files = append(files, file{e.root, e.transcript})
+	}
+	return slices.ContainsFunc(files, func(f file) bool {
+		info, err := fs.Stat(f.fsys, f.name)
+		return err == nil && os.SameFile(info, target)
+	})
 }

@@ -196,7 +196,7 @@ func (s *Source) snapshot() *model.Campaign {
 		switch c.Problems = append(c.Problems, r.problems...); {
 		case notOurs && !hasTranscriptEnding(e.transcript):
 			others = append(others, e.transcript)
-		case r.err != nil && (!s.opts.Follow || !e.running && !strings.Contains(r.err.Error(), "empty")):
+		case r.err != nil && (!s.opts.Follow || !e.row.Running && !strings.Contains(r.err.Error(), "empty")):
 			c.Problems = append(c.Problems, problem{File: e.row.Transcript, Message: explain(r.err)})
 		}
 		if notOurs {
@@ -205,7 +205,7 @@ func (s *Source) snapshot() *model.Campaign {
 		if s.runs[e] == nil || s.runs[e].Trace != r.trace {
 			s.runs[e] = model.NewRun(e.row, r.trace)
 		}
-		if e.running {
+		if e.row.Running {
 			c.Running = append(c.Running, s.runs[e])
 		} else {
 			c.Runs = append(c.Runs, s.runs[e])

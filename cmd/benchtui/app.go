@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/demo"
+	"github.com/benchtui/benchtui/internal/safe"
+	"github.com/benchtui/benchtui/internal/textio"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+	"github.com/benchtui/benchtui/model/notes"
+	"github.com/benchtui/benchtui/transcript"
+	"github.com/benchtui/benchtui/ui"
+)
+
+const (
+	// demoPath stands for the built-in campaign, unless a file has that name.
+	demoPath = "demo"
+	demoName = "demo (synthetic)"
+
+	slowAfter = 500 * time.Millisecond
+)
+
+// app holds the streams, and the flags that every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	baseline, baselineFrom, match, prices, notes, theme string
+	rules                                               []string
+	ascii, follow                                       bool
+
+	sources []*load.Source
+}
+
+func (a *app) commonFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.baseline, "baseline", "", "the `ARM` that others are compared with (default: nu, one named like a baseline, or the first)")
+	flags.StringVar(&a.baselineFrom, "baseline-from", "", "borrow the baseline's runs from the campaign at `PATH`")
+	flags.StringVar(&a.match, "match", "", "take task, arm and run from transcripts' paths with a `PATTERN`, as in '{task}-{arm:a|b}.jsonl'")
+	flags.StringArrayVar(&a.rules, "rules", nil, "add or override rules from a TOML `FILE` (repeatable)")
+	flags.StringVar(&a.prices, "prices", "", "add or override token prices from a TOML `FILE`")
+	flags.StringVar(&a.notes, "notes", "", "keep notes and corrections in `FILE` (default: in your data folder)")
+	flags.BoolVar(&a.ascii, "ascii", os.Getenv("BENCHTUI_ASCII") != "", "draw with ASCII only (or set BENCHTUI_ASCII)")
+	a.theme = cmp.Or(os.Getenv("BENCHTUI_THEME"), "auto")
+	addChoice(root, flags, &a.theme, "theme", "colours (or set BENCHTUI_THEME)", "auto", "dark", "light")
+}
+
+func (a *app) close() {
+	for _, source := range a.sources {
+		source.Close()
+	}
+}
+
+// terminalWidth is 0 unless w is a terminal.
+func terminalWidth(w io.Writer) int {
+	f, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(f.Fd())) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(f.Fd())) // A terminal with no size gets the usual one.
+	return cmp.Or(width, 80)
+}
+
+// output takes an empty format as the explorer on a terminal, and as text elsewhere.
+func (a *app) output(format string) ui.Output {
+	o := ui.Output{Writer: a.stdout, Format: format, Theme: a.theme, ASCII: a.ascii, Width: terminalWidth(a.stdout)}
+	if format == "" {
+		if o.Format = "text"; o.Width > 0 && os.Getenv("TERM") != "dumb" {
+			o.Format = "explore"
+		}
+	}
+	return o
+}
+
+func (a *app) plain(text string) string {
+	if a.ascii {
+		return safe.ASCII(text)
+	}
+	return text
+}
+
+func (a *app) loadRules() (*classify.Rules, error) {
+	var files []classify.RuleFile
+	for _, path := range a.rules {
+		text, err := textio.ReadPath(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, classify.RuleFile{Name: path, Text: text})
+	}
+	return classify.NewRules(files...)
+}
+
+// open reads a campaign's rows, and no transcript yet.
+func (a *app) open(paths []string) (source *load.Source, err error) {
+	opts, prices := load.Options{Match: a.match, Follow: a.follow, Stdin: a.stdin, Notes: notes.Open(a.notes)}, ""
+	if a.prices != "" {
+		prices, err = textio.ReadPath(a.prices)
+	}
+	if err == nil {
+		opts.Prices, err = model.NewPrices(a.prices, prices)
+	}
+	if err == nil {
+		opts.Rules, err = a.loadRules()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, absent := os.Stat(demoPath); paths == nil || absent != nil && slices.Equal(paths, []string{demoPath}) {
+		source, err = load.OpenFS(demo.Campaign(), demoName, opts)
+	} else {
+		source, err = load.Open(paths, opts)
+	}
+	if err == nil {
+		a.sources = append(a.sources, source)
+	}
+	return source, err
+}
+
+// read opens a campaign and reads all of it. Problems go to stderr.
+func (a *app) read(ctx context.Context, paths []string) (*load.Source, *model.Campaign, error) {
+	source, err := a.open(paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	done := make(chan error, 1)
+	go func() { done <- source.ReadAll(ctx) }()
+	if err := a.awaitWithProgress(source, done); err != nil {
+		return nil, nil, err
+	}
+	c := source.Snapshot()
+	a.report(c.Problems)
+	return source, c, nil
+}
+
+func (a *app) awaitWithProgress(source *load.Source, done <-chan error) error {
+	for shown := 0; ; {
+		select {
+		case err := <-done:
+			if shown > 0 {
+				_, _ = fmt.Fprintf(a.stderr, "\r%s\r", strings.Repeat(" ", shown))
+			}
+			return err
+		case <-time.After(slowAfter):
+			if read, total := source.Progress(); terminalWidth(a.stderr) > 0 {
+				shown, _ = fmt.Fprintf(a.stderr, "\rreading %d of %d transcripts", read, total)
+			}
+		}
+	}
+}
+
+func (a *app) report(problems []transcript.Problem) {
+	for _, problem := range problems {
+		a.warn("%s", safe.Line(problem.String()))
+	}
+}
+
+// lender reads the campaign that --baseline-from names, and settles the baseline. It may return nil.
+func (a *app) lender(ctx context.Context) (source *load.Source, err error) {
+	if a.baselineFrom == "" {
+		return source, nil
+	}
+	follow := a.follow
+	a.follow = false
+	source, lent, err := a.read(ctx, []string{a.baselineFrom})
+	if a.follow = follow; err != nil {
+		return nil, err
+	}
+	if len(lent.Runs) == 0 {
+		return nil, fmt.Errorf("%s has no rows to lend", a.baselineFrom)
+	}
+	a.baseline, err = lent.Baseline(a.baseline)
+	return source, err
+}
+
+// campaign is read, with the baseline borrowed if that was asked, and checked.
+func (a *app) campaign(ctx context.Context, paths []string) (*model.Campaign, error) {
+	_, c, err := a.read(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	lender, err := a.lender(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if lender != nil {
+		c = c.Borrowing(a.baseline, lender.Snapshot())
+	}
+	a.baseline, err = c.Baseline(a.baseline)
+	return c, err
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"github.com/araddon/dateparse"
+	"github.com/spf13/cobra"
+
+	"github.com/benchtui/benchtui/model/health"
+	"github.com/benchtui/benchtui/ui"
+)
+
+func (a *app) healthCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "health PATH...",
+		Short: "Score sessions, and price the personas and skills they load",
+		Long:  "PATH is a campaign, session logs, or a folder of metabolism logs. --format md writes metabolism entries.",
+		Example: `  benchtui health state/
+  benchtui health session.jsonl --type use-brain --mode prod --window 200k --format md
+  benchtui health brain/progression/metabolism --date 2026-04-07`,
+		Args: arguments(1, 0),
+	}
+	var opts health.Options
+	c.Flags().StringVar(&opts.Type, "type", "", "the sessions' `TYPE`, such as use-brain or build-brain")
+	c.Flags().StringVar(&opts.Mode, "mode", "", "the sessions' `MODE`, such as prod, sprint, conserve or brainstorm")
+	window := c.Flags().String("window", "", "the context window in `TOKENS`, such as 200k, where a session does not say")
+	date := c.Flags().String("date", "", "count the seven days back from this `DATE` (default: the newest session's)")
+	format := formatFlag(c, "", "text", "md", "json")
+	c.RunE = func(c *cobra.Command, paths []string) (err error) {
+		if opts.Window, err = parseTokens(*window); err != nil {
+			return err
+		}
+		if *date != "" {
+			if opts.Today, err = dateparse.ParseStrict(*date); err != nil {
+				return fmt.Errorf("--date %q is not an unambiguous date; write it as 2026-04-07", *date)
+			}
+		}
+		out := a.output(*format)
+		report, err := health.ReadLogs(paths[0], opts)
+		switch {
+		case err == nil && len(paths) > 1:
+			return errors.New("give one folder of metabolism logs, or one log")
+		case err == nil:
+		case !errors.Is(err, health.ErrNoLogs) && !errors.Is(err, fs.ErrNotExist):
+			return err
+		case out.Format == "explore":
+			return a.explore(c.Context(), paths, ui.Exploration{Tab: "Health", Health: opts})
+		default:
+			_, campaign, err := a.read(c.Context(), paths)
+			if err != nil {
+				return err
+			}
+			report = health.FromCampaign(campaign, opts)
+		}
+		a.report(report.Problems)
+		return out.Health(c.Context(), report)
+	}
+	return c
+}
+
+// parseTokens reads 200000, 200k or 1M. Nothing is 0.
+func parseTokens(text string) (int64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	n, err := strconv.ParseFloat(strings.NewReplacer("k", "e3", "m", "e6").Replace(strings.ToLower(text)), 64)
+	if err != nil || !(n >= 1000 && n <= 1e10) {
+		return 0, fmt.Errorf("--window %q is not a context window; write it as 200000, 200k or 1M", text)
+	}
+	return int64(n), nil
+}

@@ -1,0 +1,94 @@
+// Benchtui explores coding-agent benchmarks: where the extra turns, time and
+// money went, and what had been tested when an agent said "green".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchtui/benchtui/internal/safe"
+)
+
+// The exit codes.
+const (
+	exitOK     = 0
+	exitMissed = 1
+	exitFailed = 2
+)
+
+// version is set by the release build.
+var version string
+
+// exitCode ends a command whose output has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A first signal lets the command tidy up; a second ends it at once.
+	context.AfterFunc(ctx, stop)
+	// With this, a closed pipe is an error that run handles, and not a death by signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer a.close()
+	root := a.command()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	code, plain := errors.AsType[exitCode](err)
+	switch {
+	case plain:
+		return int(code)
+	case err == nil || errors.Is(err, syscall.EPIPE):
+		return exitOK
+	case errors.Is(err, context.Canceled):
+		a.warn("benchtui: interrupted")
+	default:
+		a.warn("benchtui: %s", err)
+	}
+	return exitFailed
+}
+
+func (a *app) command() *cobra.Command {
+	root := a.exploreCommand()
+	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
+	a.commonFlags(root)
+	root.AddCommand(a.demoCommand(), a.reportCommand(), a.runsCommand(), a.turnsCommand(), a.showCommand(), a.checkCommand(),
+		a.trendCommand(), a.packCommand(), a.rulesCommand(), a.healthCommand(), a.memoryCommand())
+	return root
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
+		return info.Main.Version
+	} else if version == "" {
+		return "(devel)"
+	}
+	return version
+}
+
+// warn writes a line to stderr. If that fails, there is nobody left to tell.
+func (a *app) warn(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, a.plain(safe.Text(fmt.Sprintf(format, args...))))
+}
+
+// say writes a line to stdout.
+func (a *app) say(format string, args ...any) error {
+	_, err := fmt.Fprintln(a.stdout, a.plain(safe.Text(fmt.Sprintf(format, args...))))
+	return err
+}

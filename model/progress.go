@@ -1,0 +1,44 @@
+package model
+
+import (
+	"maps"
+	"slices"
+)
+
+// Progress is how far an arm of a running campaign has come.
+type Progress struct {
+	Arm string
+	// Planned is 0 if nothing says how many runs are to come.
+	Done, Planned int
+	Successes     Tally
+	// Projected is the planned runs at the mean cost so far; Expected is the harness's forecast.
+	Spent, Projected, Expected Figure
+}
+
+// Progress lists the arms that have run or are planned.
+func (r *Report) Progress() (list []Progress) {
+	c := r.Campaign
+	names := c.Arms()
+	for _, name := range slices.Sorted(maps.Keys(c.Plan)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		p, plan := Progress{Arm: name}, c.Plan[name]
+		p.Planned = plan.Runs
+		if plan.CostPerRun != nil && plan.Runs > 0 {
+			p.Expected = estimated(*plan.CostPerRun * float64(plan.Runs))
+		}
+		if arm := r.Arm(name); arm != nil {
+			if p.Done, p.Successes, p.Spent = arm.RunCount, arm.Successes, arm.TotalCost; p.Planned == 0 {
+				p.Planned = c.Planned * r.K // The selected tasks, at the replays seen so far.
+			}
+			if p.Planned > 0 && arm.MeanCost.Known() {
+				p.Projected = estimated(p.Spent.Value + arm.MeanCost.Value*float64(max(0, p.Planned-p.Done)))
+			}
+		}
+		list = append(list, p)
+	}
+	return list
+}

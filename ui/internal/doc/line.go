@@ -1,0 +1,260 @@
+// Package doc is what screens and reports both draw: lines of toned text, tables
+// and pages. Text enters only through Tone.Of, which sanitises it.
+package doc
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/benchtui/benchtui/internal/safe"
+)
+
+// Tone is the meaning of a piece of text, which a theme turns into a look.
+type Tone uint8
+
+// The tones. Hues follows the named ones, for categories.
+const (
+	Plain Tone = iota
+	Dim
+	Strong
+	Accent
+	Good
+	Bad
+	Warn
+	Keyword
+	Literal
+	Match
+	firstHue
+	// Hues is the number of category colours.
+	Hues = 6
+	// Tones is the number of tones.
+	Tones = int(firstHue) + Hues
+)
+
+// Hue is the tone of the nth category.
+func Hue(n int) Tone { return firstHue + Tone(n%Hues) }
+
+// Emphasis sets text off from its surroundings.
+type Emphasis uint8
+
+// The emphases.
+const (
+	Normal Emphasis = iota
+	// Selected is the row under the cursor, and Focused the very cell.
+	Selected
+	Focused
+)
+
+// Span is a piece of safe text.
+type Span struct {
+	text     string
+	Tone     Tone
+	Emphasis Emphasis
+}
+
+// Text is the span's text.
+func (s Span) Text() string { return s.text }
+
+// Line is one row of text.
+type Line []Span
+
+// Of makes a line of untrusted text.
+func (t Tone) Of(text string) Line {
+	if text == "" {
+		return nil
+	}
+	if text = safe.Line(text); !isASCII(text) {
+		text = strings.Map(steadyWidth, text)
+	}
+	return Line{{text: text, Tone: t}}
+}
+
+// Fmt is Of with a format.
+func (t Tone) Fmt(format string, args ...any) Line { return t.Of(fmt.Sprintf(format, args...)) }
+
+// steadyWidth drops the joiners and modifiers on whose width terminals disagree.
+func steadyWidth(r rune) rune {
+	if r == 0x200d || r == 0xfe0f || r == 0x20e3 || r >= 0x1f3fb && r <= 0x1f3ff || r >= 0xe0000 && r <= 0xe007f {
+		return -1
+	}
+	return r
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func widthOf(s string) int {
+	if isASCII(s) {
+		return len(s)
+	}
+	return ansi.StringWidth(s)
+}
+
+// Space is n blanks.
+func Space(n int) Line {
+	if n <= 0 {
+		return nil
+	}
+	return Line{{text: strings.Repeat(" ", n)}}
+}
+
+// Rule is a horizontal line.
+func Rule(width int) Line { return Dim.Of(strings.Repeat("─", max(width, 0))) }
+
+// Join puts lines end to end.
+func Join(parts ...Line) (joined Line) {
+	for _, part := range parts {
+		joined = append(joined, part...)
+	}
+	return joined
+}
+
+// Dotted joins the parts that are not empty with dots.
+func Dotted(parts ...Line) (joined Line) {
+	for _, part := range parts {
+		if len(joined) > 0 && len(part) > 0 {
+			joined = append(joined, Span{text: " · ", Tone: Dim})
+		}
+		joined = append(joined, part...)
+	}
+	return joined
+}
+
+// Spread puts right at the right edge, and shortens left to make room.
+func Spread(left, right Line, width int) Line {
+	return Join(left.Fit(width-right.Width()-1), Space(1), right).Clip(width)
+}
+
+func (l Line) String() string {
+	var b strings.Builder
+	for _, span := range l {
+		b.WriteString(span.text)
+	}
+	return b.String()
+}
+
+// Width is the number of terminal cells.
+func (l Line) Width() (width int) {
+	for _, span := range l {
+		width += widthOf(span.text)
+	}
+	return width
+}
+
+// split cuts after at most width cells.
+func (l Line) split(width int) (head, tail Line) {
+	for i, span := range l {
+		// Bound the work on a very long span: a cell seldom takes more than 16 bytes.
+		text := span.text[:min(len(span.text), 16*max(width, 0)+16)]
+		if w := widthOf(text); w <= width && len(text) == len(span.text) {
+			width -= w
+			continue
+		}
+		n := len(ansi.Truncate(text, max(width, 0), ""))
+		before, after := span, span
+		before.text, after.text = span.text[:n], span.text[n:]
+		return append(l[:i:i], before), append(Line{after}, l[i+1:]...)
+	}
+	return l, nil
+}
+
+// Clip shortens the line to width, with an ellipsis.
+func (l Line) Clip(width int) Line {
+	if _, tail := l.split(width); tail == nil {
+		return l
+	} else if width <= 0 {
+		return nil
+	}
+	head, _ := l.split(width - 1)
+	return append(head, Span{text: "…", Tone: Dim})
+}
+
+// Fit clips or pads the line to exactly width.
+func (l Line) Fit(width int) Line {
+	l = l.Clip(width)
+	return Join(l, Space(width-l.Width()))
+}
+
+// Right is Fit, aligned right.
+func (l Line) Right(width int) Line {
+	l = l.Clip(width)
+	return Join(Space(width-l.Width()), l)
+}
+
+// Wrap breaks the line at spaces where it can.
+func (l Line) Wrap(width int) (lines []Line) {
+	for width = max(width, 4); ; {
+		head, tail := l.split(width)
+		text := head.String()
+		if tail == nil || text == "" {
+			return append(lines, l)
+		}
+		if at := strings.LastIndexByte(text, ' '); strings.HasPrefix(tail[0].text, " ") {
+			tail[0].text = tail[0].text[1:]
+		} else if at > len(text)/3 {
+			head, tail = l.split(widthOf(text[:at+1]))
+		}
+		lines, l = append(lines, head), tail
+	}
+}
+
+// Hang wraps the line after a lead, and indents the rest to match.
+func (l Line) Hang(lead Line, width int) []Line {
+	lines := l.Wrap(width - lead.Width())
+	for i := range lines {
+		lines[i], lead = Join(lead, lines[i]), Space(lead.Width())
+	}
+	return lines
+}
+
+// With raises the emphasis of the whole line.
+func (l Line) With(emphasis Emphasis) Line {
+	marked := Join(l)
+	for i := range marked {
+		marked[i].Emphasis = max(marked[i].Emphasis, emphasis)
+	}
+	return marked
+}
+
+// Marking gives the Match tone to the byte range that find reports in the line's text.
+func (l Line) Marking(find func(string) (start, end int)) Line {
+	text := l.String()
+	start, end := find(text)
+	if start < 0 || start == end {
+		return l
+	}
+	head, rest := l.split(widthOf(text[:start]))
+	_, tail := rest.split(widthOf(text[start:end]))
+	return Join(head, Line{{text: text[start:end], Tone: Match}}, tail)
+}
+
+// Beside sets two columns side by side, each cut to its width.
+func Beside(left []Line, leftWidth int, right []Line, rightWidth, height int) []Line {
+	at := func(lines []Line, i int) Line {
+		if i < len(lines) {
+			return lines[i]
+		}
+		return nil
+	}
+	rows := make([]Line, max(height, 0))
+	for i := range rows {
+		rows[i] = Join(at(left, i).Fit(leftWidth), Dim.Of(" │ "), at(right, i).Clip(rightWidth))
+	}
+	return rows
+}
+
+// Window is the part of lines that a pane shows from top, padded to its height.
+func Window(lines []Line, top, height int) []Line {
+	shown := make([]Line, max(height, 0))
+	copy(shown, lines[min(max(top, 0), len(lines)):])
+	return shown
+}

@@ -1,0 +1,167 @@
+// Package explorer is the root of the terminal program. It owns the stack of
+// screens, the size, one prompt and the status line, and no cursor.
+//
+// A key goes to the top screen, whose command answers with a message that
+// route.go acts on. Keys typed meanwhile wait, so typing ahead is safe.
+// watch.go reads the campaign in the background and publishes snapshots.
+package explorer
+
+import (
+	"io"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/screen"
+	"github.com/benchtui/benchtui/ui/internal/screens/browse"
+	"github.com/benchtui/benchtui/ui/internal/theme"
+)
+
+var (
+	quit      = screen.Key("q", "quit")
+	interrupt = screen.Key("ctrl+c", "quit at once")
+	suspend   = screen.Key("ctrl+z", "suspend")
+	help      = screen.Key("?", "help")
+)
+
+// Terminal is where the explorer draws.
+type Terminal struct {
+	Out   io.Writer
+	Theme *theme.Theme
+}
+
+// Root is the explorer's tea.Model.
+type Root struct {
+	Terminal
+	env    screen.Env
+	stack  []screen.Screen
+	prompt *prompt
+	status screen.Status
+	picked *model.Run
+	// watcher is nil when a page is shown with no campaign behind it.
+	watcher *watcher
+	// waiting counts the commands that a key started; typed holds the keys since.
+	waiting int
+	typed   []tea.KeyMsg
+	first   []tea.Msg
+	err     error
+}
+
+// answer is the result of a command for which keys wait.
+type answer struct{ tea.Msg }
+
+// OfPage explores one page. Sources hold the runs that its links lead to.
+func OfPage(t Terminal, title string, page doc.Page, sources []*load.Source) *Root {
+	whole := new(model.Campaign)
+	if len(sources) > 0 {
+		whole = sources[len(sources)-1].Snapshot()
+	}
+	data, _ := screen.NewData(whole, screen.Frame{}, "") // Only a filter can fail.
+	r := &Root{Terminal: t, env: screen.Env{Width: 80, Height: 22, Data: data, Sources: sources}}
+	r.push(browse.List(&doc.Link{Title: title, Page: func() doc.Page { return page }}))
+	return r
+}
+
+// Err is the failure that ended the explorer, if one did.
+func (r *Root) Err() error { return r.err }
+
+// Init implements tea.Model.
+func (r *Root) Init() tea.Cmd {
+	var cmds []tea.Cmd
+	for _, msg := range r.first {
+		cmds = append(cmds, r.await(screen.Send(msg)))
+	}
+	if r.watcher != nil {
+		cmds = append(cmds, r.watcher.start())
+	}
+	return tea.Batch(cmds...)
+}
+
+func (r *Root) await(cmds ...tea.Cmd) tea.Cmd {
+	var tracked []tea.Cmd
+	for _, cmd := range cmds {
+		if cmd != nil {
+			r.waiting++
+			tracked = append(tracked, func() tea.Msg { return answer{cmd()} })
+		}
+	}
+	return tea.Batch(tracked...)
+}
+
+// Update implements tea.Model.
+func (r *Root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmds []tea.Cmd
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		if key.Matches(msg, interrupt) {
+			return r, tea.Quit
+		}
+		r.typed = append(r.typed, separate(msg)...)
+	case answer:
+		r.waiting--
+		awaited, free := r.route(msg.Msg)
+		cmds = []tea.Cmd{r.await(awaited...), free}
+	default:
+		awaited, free := r.route(msg)
+		cmds = append(awaited, free)
+	}
+	for ; r.waiting == 0 && len(r.typed) > 0; r.typed = r.typed[1:] {
+		cmds = append(cmds, r.press(r.typed[0]))
+	}
+	return r, tea.Batch(cmds...)
+}
+
+// separate undoes the joining of letters that were typed quickly.
+func separate(msg tea.KeyMsg) (keys []tea.KeyMsg) {
+	if msg.Type != tea.KeyRunes || msg.Paste {
+		return []tea.KeyMsg{msg}
+	}
+	if msg.Alt { // Escape, and a letter hard on its heels.
+		keys = append(keys, tea.KeyMsg{Type: tea.KeyEscape})
+	}
+	for _, letter := range msg.Runes {
+		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{letter}})
+	}
+	return keys
+}
+
+func (r *Root) top() screen.Screen { return r.stack[len(r.stack)-1] }
+
+func (r *Root) push(s screen.Screen) tea.Cmd {
+	r.stack = append(r.stack, s)
+	return s.Update(&r.env, screen.Started{})
+}
+
+func (r *Root) pop() {
+	if len(r.stack) > 1 {
+		r.stack = r.stack[:len(r.stack)-1]
+	}
+}
+
+func (r *Root) press(msg tea.KeyMsg) tea.Cmd {
+	r.status = screen.Status{}
+	switch {
+	case key.Matches(msg, suspend):
+		return tea.Suspend
+	case r.prompt != nil:
+		cmd, done := r.prompt.press(msg)
+		if done {
+			r.prompt = nil
+		}
+		return r.await(cmd)
+	case key.Matches(msg, quit):
+		return tea.Quit
+	case key.Matches(msg, help):
+		r.toggleHelp()
+		return nil
+	}
+	// A screen that uses esc itself answers with a command; any other is closed by it.
+	cmd := r.top().Update(&r.env, msg)
+	if cmd == nil && key.Matches(msg, screen.Back) {
+		r.pop()
+	}
+	return r.await(cmd)
+}

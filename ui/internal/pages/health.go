@@ -1,0 +1,118 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/health"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/story"
+)
+
+func percentage(percent float64) string { return words.Percent(percent / 100) }
+
+func score(value float64) string { return fmt.Sprintf("%.2f", value) }
+
+// Health shows what sessions produced for their context, and the price of what they loaded.
+func Health(r *health.Report) (p doc.Page) {
+	if len(r.Sessions) == 0 {
+		p.Say(doc.Dim.Of("No session to show."))
+		return p
+	}
+	if !slices.ContainsFunc(r.Sessions, func(e *health.Entry) bool { return e.NotApplicable == "" }) {
+		loads(&p, r)
+		p.Say(doc.Warn.Of("Health score: not applicable. "), doc.Plain.Of(sentence(r.Sessions[0].NotApplicable)))
+		p.Add(sessionTable(r))
+		return p
+	}
+	overTime(&p, r)
+	p.Add(sessionTable(r))
+	var reasons []string
+	for _, e := range r.Sessions {
+		if reason := cmp.Or(e.Unscored, e.NotApplicable); reason != "" && !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+			p.Note("No score where %s.", reason)
+		}
+	}
+	signals := doc.NewTable(doc.Text("signal"), doc.Text(""))
+	signals.Wrap = true
+	for _, s := range r.Signals[:min(len(r.Signals), 200)] {
+		signals.Add("", nil, doc.C(doc.Warn.Of("▲ "+s.Kind)), doc.C(doc.Dotted(doc.Plain.Of(s.Text), doc.Dim.Of(s.SessionID))))
+	}
+	p.Add(signals)
+	loads(&p, r)
+	return p
+}
+
+func overTime(p *doc.Page, r *health.Report) {
+	var days []model.Figure
+	for _, day := range r.Trend {
+		days = append(days, day.Score)
+	}
+	if n := len(days); n > 0 {
+		p.Say(doc.Strong.Fmt("Score over the 7 days to %s  ", r.Trend[n-1].Date.Format(time.DateOnly)), spark(days), doc.Dim.Of("  last day "), story.Figure(days[n-1], score))
+	}
+	p.Say(doc.Strong.Of("Use ratio "), story.Figure(r.UseRatio, score), doc.Plain.Of("  "+r.Use.Text))
+}
+
+func loads(p *doc.Page, r *health.Report) {
+	t := doc.NewTable(doc.Text("loaded"), doc.Number("tokens", 0), doc.Number("of window", 1), doc.Number("sessions", 0), doc.Column{Title: "last 10", Spare: 2}, doc.Number("with it", 0), doc.Number("without", 0))
+	for _, l := range r.Loads {
+		with, without := l.Runs()
+		outcome := func(tally model.Tally, mean model.Figure, title string, runs []*model.Run) doc.Cell {
+			cell := doc.Cell{Line: story.Figure(mean, func(v float64) string { return "score " + score(v) }), Link: runsLink(title+l.Name, runs)}
+			if tally.Of > 0 {
+				cell.Line = doc.Plain.Of(tally.String() + " ✓")
+			}
+			return cell
+		}
+		t.Add("load "+l.Kind+l.Name, runsLink("with "+l.Name, with), doc.C(doc.Plain.Of(l.Name), doc.Dim.Of(" "+l.Kind)), plain(l.Tokens, words.Tokens),
+			plain(l.WindowShare, func(f float64) string { return fmt.Sprintf("%.1f%%", 100*f) }), plain(l.SessionShare, words.Percent), doc.C(spark(l.Trend)),
+			outcome(l.With, l.ScoreWith, "with ", with), outcome(l.Without, l.ScoreWithout, "without ", without))
+	}
+	if p.Add(t); t.Len == 0 {
+		p.Say(doc.Dim.Of("No session shows a persona or a skill being loaded."))
+	}
+}
+
+// sessionTable lists the newest session first.
+func sessionTable(r *health.Report) *doc.Table {
+	at := func(i int) *health.Entry { return r.Sessions[len(r.Sessions)-1-i] }
+	t := &doc.Table{Len: len(r.Sessions), Key: func(i int) string { return fmt.Sprint(at(i).SessionID, at(i).File, at(i).Line) }, Columns: []doc.Column{
+		doc.Text("session"), {Title: "type", Spare: 6}, {Title: "mode", Spare: 5}, doc.Number("tokens", 0), doc.Number("peak", 0), doc.Number("close", 2), doc.Number("budget", 4), doc.Number("min", 7),
+		doc.Number("commits", 1), doc.Number("todos", 1), doc.Number("score", 0), doc.Number("recorded", 3), {Title: "signals", Spare: 3}}}
+	t.Row = func(i int) doc.Row {
+		e := at(i)
+		label, link := e.SessionID, &doc.Link{Title: e.SessionID, Page: func() doc.Page { return entryPage(e) }}
+		if e.Run != nil {
+			label, link = e.Run.Ref(), doc.To(e.Run, 0)
+		}
+		optional := func(f model.Figure, format func(float64) string) doc.Cell {
+			if !f.Known() {
+				return doc.Cell{}
+			}
+			return plain(f, format)
+		}
+		scored, signals := plain(e.Score, score), doc.Line(nil)
+		if e.NotApplicable != "" {
+			scored = dim("n/a")
+		}
+		for _, s := range e.Signals {
+			signals = doc.Join(signals, doc.Warn.Of("▲"+s.Kind+" "))
+		}
+		return doc.Row{Key: t.Key(i), Link: link, Cells: []doc.Cell{name(label), name(e.Type), name(e.Mode), plain(e.TokensUsed, words.Tokens), plain(e.ContextPeak, percentage),
+			plain(e.ContextAtClose, percentage), optional(e.Budget, percentage), plain(e.Minutes, words.Number), plain(e.Commits, words.Number), plain(e.TodosClosed, words.Number),
+			scored, optional(e.RecordedScore, score), doc.C(signals)}}
+	}
+	return t
+}
+
+func entryPage(e *health.Entry) (p doc.Page) {
+	p.Show(story.Plain(doc.Plain, e.Markdown()))
+	p.Note("From %s:%d.", e.File, e.Line)
+	return p
+}

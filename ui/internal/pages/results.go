@@ -1,0 +1,126 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/story"
+)
+
+// mostReplays is how many replays a cell of the grid draws one by one.
+const mostReplays = 10
+
+// Tasks is the grid of replays.
+func Tasks(r *model.Report) (p doc.Page) {
+	t := &doc.Table{Columns: []doc.Column{doc.Text("task")}, Len: len(r.Tasks), Key: func(i int) string { return "task " + r.Tasks[i] }}
+	for _, arm := range r.Arms {
+		t.Columns = append(t.Columns, doc.Text(arm.Name))
+	}
+	t.Row = func(i int) doc.Row {
+		task, all := r.Tasks[i], []*model.Run(nil)
+		row := doc.Row{Key: t.Key(i), Cells: []doc.Cell{name(task)}}
+		for _, arm := range r.Arms {
+			all = append(all, arm.Cells[task]...)
+			row.Cells = append(row.Cells, doc.Cell{Line: replays(arm, task), Link: runsLink(task+":"+arm.Name, arm.Cells[task])})
+		}
+		row.Cells[0].Link = runsLink(task, all)
+		return row
+	}
+	p.Add(t)
+	p.Note("✓ passed  ✗ failed  ? not graded  ⚑ false green  ▲ flagged  · no transcript")
+	return p
+}
+
+func replays(arm *model.Arm, task string) (line doc.Line) {
+	runs := arm.Cells[task]
+	if tally, graded := arm.Tasks[task]; graded && (runs == nil || len(runs) > mostReplays) {
+		return doc.Plain.Of(tally.String())
+	} else if len(runs) > mostReplays {
+		return doc.Dim.Fmt("? ×%d", len(runs))
+	} else if runs == nil {
+		return doc.Dim.Of("–")
+	}
+	for _, run := range runs {
+		mark := doc.Space(1)
+		switch {
+		case run.FalseGreen():
+			mark = doc.Bad.Of("⚑")
+		case len(run.Flags) > 0 || run.Invalid:
+			mark = doc.Warn.Of("▲")
+		case run.Transcript == "" && arm.Transcripts > 0:
+			mark = doc.Dim.Of("·")
+		}
+		line = doc.Join(line, story.Result(run), mark, doc.Space(1))
+	}
+	return line[:len(line)-1]
+}
+
+// Greens crosses each green turn's verdict with the hidden tests.
+func Greens(r *model.Report) (p doc.Page) {
+	if waiting(&p, r) {
+		return p
+	}
+	t := doc.NewTable(doc.Text("arm"), doc.Column{Title: "green was"}, doc.Number("passed", 0), doc.Number("failed", 0), doc.Number("not graded", 0), doc.Column{Spare: 1})
+	for _, arm := range r.Arms {
+		for i, g := range arm.Greens {
+			verdict, meaning, label := story.Verdict(g.Verdict), g.Verdict.Meaning(), doc.Cell{}
+			if g.Verdict == "" {
+				verdict, meaning = doc.Dim.Of("not claimed"), "no claim, or one that was taken back"
+			}
+			if i == 0 {
+				label = doc.C(doc.Strong.Of(arm.Name))
+			}
+			title := arm.Name + ": " + verdict.String()
+			cell := func(result string, f model.Figure) doc.Cell {
+				if f.Value == 0 {
+					return dim("0")
+				}
+				return doc.Cell{Line: doc.Plain.Of(words.Number(f.Value)), Link: runsLink(title+", "+result, f.Runs)}
+			}
+			failed, ungraded := cell("failed", g.Failed), doc.Cell{}
+			if g.Failed.Value > 0 && g.Verdict != "" {
+				failed.Line = doc.Bad.Of("⚑ " + failed.Line.String())
+				p.Start = cmp.Or(p.Start, title)
+			}
+			if g.Ungraded.Value > 0 {
+				ungraded = cell("not graded", g.Ungraded)
+			}
+			all := runsLink(title, slices.Concat(g.Failed.Runs, g.Passed.Runs, g.Ungraded.Runs))
+			t.Add(title, all, label, doc.Cell{Line: verdict, Link: all}, cell("passed", g.Passed), failed, ungraded, dim("%s", meaning))
+		}
+	}
+	if t.Len == 0 {
+		p.Say(doc.Warn.Of("Not measurable: "), doc.Plain.Of("claims are read from transcripts, and there is none."))
+		return p
+	}
+	p.Add(t)
+	p.Note("Runs by what their last green rested on, and by the hidden tests' result. ⚑ is a false green. A verdict is a fact about the transcript, not an accusation.")
+	return p
+}
+
+// Findings lists the reasons to doubt the campaign, weightiest first.
+func Findings(r *model.Report) (p doc.Page) {
+	t := doc.NewTable(doc.Column{Title: "weight"}, doc.Text("finding"))
+	t.Wrap = true
+	for i, f := range r.Findings {
+		var link *doc.Link
+		if len(f.Sites) > 0 {
+			link = &doc.Link{Title: f.Kind, About: f.Text, Sites: f.Sites}
+		}
+		tone := map[string]doc.Tone{"high": doc.Bad, "medium": doc.Warn, "low": doc.Dim}[f.Severity]
+		key := "finding " + f.Kind
+		if slices.ContainsFunc(r.Findings[:i], func(earlier model.Finding) bool { return earlier.Kind == f.Kind }) {
+			key += fmt.Sprint(i)
+		}
+		t.Add(key, link, doc.C(tone.Of("▲ "+f.Severity)), name(f.Text))
+	}
+	p.Add(t)
+	if !waiting(&p, r) && t.Len == 0 {
+		p.Say(doc.Good.Of("✓ "), doc.Plain.Of("Nothing here casts doubt on the comparison."))
+	}
+	return p
+}

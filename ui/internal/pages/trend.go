@@ -1,0 +1,109 @@
+package pages
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+)
+
+// Series is one figure of one arm across campaigns.
+type Series struct {
+	// ID names it in CSV.
+	ID, label string
+	format    func(float64) string
+	Of        func(*model.Arm, *model.Comparison) model.Figure
+}
+
+// TrendSeries lists what a trend follows.
+func TrendSeries(t *model.Trend) []Series {
+	series := []Series{
+		{"success_rate", "success", words.Percent, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.SuccessRate }},
+		{"turns_ratio", "turns ratio", words.Ratio, func(_ *model.Arm, c *model.Comparison) model.Figure { return c.TurnsRatio }},
+		{"seconds_ratio", "time ratio", words.Ratio, func(_ *model.Arm, c *model.Comparison) model.Figure { return c.SecondsRatio }},
+		{"cost_ratio", "cost ratio", words.Ratio, func(_ *model.Arm, c *model.Comparison) model.Figure { return c.CostRatio }},
+	}
+	for _, category := range t.Points[0].Campaign.Categories {
+		series = append(series, Series{"categories." + category.ID, category.ID + " turns", words.Decimal, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.Categories[category.ID] }})
+	}
+	return append(series,
+		Series{"first_context_tokens", "first context", words.Tokens, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.FirstContext }},
+		Series{"injected_tokens", "injected tokens", words.Tokens, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.InjectedTokens }},
+		Series{"cache_read_share", "input cached", words.Percent, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.CacheReadShare }})
+}
+
+// At is the series' figure for an arm of one campaign.
+func (s Series) At(r *model.Report, arm string) model.Figure {
+	a, c := r.Arm(arm), r.Comparison(arm)
+	if a == nil {
+		return model.Figure{}
+	}
+	if c == nil {
+		c = new(model.Comparison)
+	}
+	return s.Of(a, c)
+}
+
+// Trend shows a series of campaigns, oldest first.
+func Trend(t *model.Trend) (p doc.Page) {
+	list := doc.NewTable(doc.Number("", 0), doc.Text("campaign"), doc.Column{Title: "date"}, doc.Column{Title: "holds", Spare: 1}, doc.Text("baseline"), doc.Number("findings", 2))
+	var arms []string
+	for i, point := range t.Points {
+		date, holds, baseline := "–", Census(point.Report), doc.Plain.Of(point.Baseline)
+		if point.Date != nil {
+			date = *point.Date
+		}
+		if point.ReportOnly {
+			holds = "report.json only"
+		}
+		if point.BorrowedFrom != "" {
+			baseline = doc.Join(baseline, doc.Warn.Of(", borrowed from "+point.BorrowedFrom))
+		}
+		link := &doc.Link{Title: point.Name, Page: func() doc.Page { return Report(point.Report) }}
+		list.Add(fmt.Sprint("campaign", i), link, dim("%d", i+1), doc.C(doc.Strong.Of(point.Name)), name(date), name(holds), doc.C(baseline), name(fmt.Sprint(len(point.Findings))))
+		for _, arm := range point.Arms {
+			if !slices.Contains(arms, arm.Name) {
+				arms = append(arms, arm.Name)
+			}
+		}
+	}
+	p.Add(list)
+	for _, arm := range slices.Concat(arms[min(1, len(arms)):], arms[:min(1, len(arms))]) {
+		p.Add(seriesTable(t, arm))
+	}
+	moved := doc.NewTable(doc.Text("task that moved"), doc.Text("arm"), doc.Number("before", 0), doc.Number("after", 0), doc.Text("in"))
+	for i, m := range t.Moves {
+		after := doc.Bad.Of("↓ " + m.After.String())
+		if m.After.Passed*m.Before.Of > m.Before.Passed*m.After.Of {
+			after = doc.Good.Of("↑ " + m.After.String())
+		}
+		moved.Add(fmt.Sprint("move", i), runsLink(m.Task+":"+m.Arm, t.Points[m.Point].Arm(m.Arm).Cells[m.Task]), name(m.Task), name(m.Arm), name(m.Before.String()), doc.C(after), dim("%s", m.To))
+	}
+	if p.Add(moved); moved.Len == 0 {
+		p.Say(doc.Plain.Of("No task's result moved."))
+	}
+	p.Note("Ratios are to each campaign's own baseline; turns are means per run. ≈ estimated, – unknown. A campaign with no date keeps the place it was given in.")
+	return p
+}
+
+func seriesTable(t *model.Trend, arm string) *doc.Table {
+	table := doc.NewTable(doc.Text(arm), doc.Column{})
+	for i := range t.Points {
+		// On a narrow screen the oldest columns go; the chart keeps them.
+		table.Columns = append(table.Columns, doc.Number(fmt.Sprint(i+1), len(t.Points)-1-i))
+	}
+	for _, s := range TrendSeries(t) {
+		var figures []model.Figure
+		var cells []doc.Cell
+		for _, point := range t.Points {
+			f := s.At(point.Report, arm)
+			figures, cells = append(figures, f), append(cells, figure(point.Name+", "+arm+": "+s.label, f, s.format))
+		}
+		if slices.ContainsFunc(figures, func(f model.Figure) bool { return f.Value != 0 || f.Known() && s.ID == "success_rate" }) {
+			table.Add(arm+s.ID, nil, append([]doc.Cell{name(s.label), doc.C(spark(figures))}, cells...)...)
+		}
+	}
+	return table
+}

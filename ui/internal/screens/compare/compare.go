@@ -1,0 +1,219 @@
+// Package compare is the screen with two runs side by side, aligned by what their turns do.
+package compare
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/benchtui/benchtui/internal/align"
+	"github.com/benchtui/benchtui/internal/words"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/screen"
+	"github.com/benchtui/benchtui/ui/internal/story"
+)
+
+var (
+	next     = screen.Key("n", "next divergence", "n", "]")
+	previous = screen.Key("N", "previous divergence", "N", "[")
+	solution = screen.Key("d", "final diff", "d", "f")
+	another  = screen.Key("tab", "other run")
+	side     = screen.Key("←→", "side", "left", "right", "h", "l")
+	open     = screen.Key("enter", "open")
+)
+
+type compare struct {
+	run      *model.Run
+	partners []*model.Run
+	partner  int
+	*aligned
+	err              error
+	row, top, active int
+}
+
+// aligned is both runs, read and lined up.
+type aligned struct {
+	lanes [2]*story.Lane
+	pairs []align.Pair
+	// spent is each side's running cost after each turn.
+	spent [2][]model.Figure
+}
+
+type loaded struct {
+	owner   *compare
+	partner int
+	*aligned
+	err error
+}
+
+// New sets a run beside the first of its partners, of which there is at least one.
+func New(run *model.Run, partners []*model.Run) screen.Screen {
+	return &compare{run: run, partners: partners}
+}
+
+func (c *compare) read(env *screen.Env) tea.Cmd {
+	opener, runs, partner := env.Opener(), [2]*model.Run{c.run, c.partners[c.partner]}, c.partner
+	return func() tea.Msg {
+		a := new(aligned)
+		for i, run := range runs {
+			opened, err := opener(run)
+			if err != nil {
+				return loaded{c, partner, nil, errors.New(run.Ref() + ": " + err.Error())}
+			}
+			a.lanes[i] = opened.Main()
+			total := 0.0
+			for n := range a.lanes[i].Turns {
+				cost := opened.Detail.Run.TurnCost(n + 1)
+				total += cost.Value
+				a.spent[i] = append(a.spent[i], model.Figure{Value: total, Basis: cost.Basis})
+			}
+		}
+		a.pairs = align.Runs(a.lanes[0].Steps(), a.lanes[1].Steps())
+		return loaded{c, partner, a, nil}
+	}
+}
+
+func (c *compare) turn(row, side int) int { return [2]int{c.pairs[row].Left, c.pairs[row].Right}[side] }
+
+// shown is the chosen side, unless it has a gap on this row.
+func (c *compare) shown() int {
+	if c.turn(c.row, c.active) == 0 {
+		return 1 - c.active
+	}
+	return c.active
+}
+
+func (c *compare) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case screen.Started:
+		return c.read(env)
+	case loaded:
+		if msg.owner == c && msg.partner == c.partner {
+			if c.aligned, c.err = msg.aligned, msg.err; c.err == nil {
+				c.row = max(0, align.NextDivergence(c.pairs, -1, 1))
+			}
+		}
+	case screen.Wheel:
+		c.move(msg.By)
+	case tea.KeyMsg:
+		if key.Matches(msg, another) {
+			c.partner = (c.partner + 1) % len(c.partners)
+			return c.read(env)
+		} else if c.aligned != nil && len(c.pairs) > 0 {
+			return c.press(env, msg)
+		}
+	}
+	return nil
+}
+
+func (c *compare) move(by int) {
+	if c.aligned != nil {
+		c.row = max(0, min(c.row+by, len(c.pairs)-1))
+	}
+}
+
+func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
+	c.move(screen.Move(msg, env.Height/2))
+	lanes, run := c.lanes, c.lanes[c.shown()].Detail.Run
+	switch {
+	case key.Matches(msg, screen.Left):
+		c.active = 0
+	case key.Matches(msg, screen.Right):
+		c.active = 1
+	case key.Matches(msg, next, previous):
+		direction := map[bool]int{true: 1, false: -1}[key.Matches(msg, next)]
+		row := align.NextDivergence(c.pairs, c.row, direction)
+		if row < 0 {
+			return screen.Say("No more divergences that way.")
+		}
+		c.row = row
+	case key.Matches(msg, open):
+		return screen.Send(screen.Open{Link: doc.To(run, c.turn(c.row, c.shown()))})
+	case key.Matches(msg, screen.Green):
+		return screen.Send(screen.Open{Link: doc.To(lanes[c.active].Detail.Run, 0), Green: true})
+	case key.Matches(msg, screen.Copy):
+		return screen.Send(screen.Share{Address: run.At(c.turn(c.row, c.shown()))})
+	case key.Matches(msg, solution):
+		return func() tea.Msg {
+			if sheets := story.Solutions(lanes[0].Run, lanes[1].Run); sheets != nil {
+				return screen.Read{Title: "the final solutions", Sheets: sheets}
+			}
+			return screen.Status{Text: "Neither transcript shows a change to a source file."}
+		}
+	}
+	return nil
+}
+
+func (c *compare) View(env *screen.Env) []doc.Line {
+	if c.err != nil {
+		return doc.Bad.Of(c.err.Error()).Hang(doc.Space(1), env.Width)
+	} else if c.aligned == nil || len(c.pairs) == 0 {
+		return []doc.Line{doc.Dim.Of(map[bool]string{true: " Reading both runs…", false: " Neither run has a turn."}[c.aligned == nil])}
+	}
+	half := (env.Width - 4) / 2
+	var heads [2][]doc.Line
+	for i, lane := range c.lanes {
+		heads[i] = []doc.Line{doc.Join(doc.Space(1), doc.Strong.Of(lane.Detail.Run.Ref())), doc.Join(doc.Space(1), story.Facts(lane.Detail.Run))}
+	}
+	height := min(len(c.pairs), max(3, (env.Height-3)*11/20))
+	c.top = screen.Follow(screen.Follow(c.top, min(c.row+1, len(c.pairs)-1), height, len(c.pairs)), c.row, height, len(c.pairs))
+	lines := doc.Beside(heads[0], half+1, heads[1], half, 2)
+	for row := c.top; row < c.top+height; row++ {
+		lines = append(lines, c.drawRow(row, half))
+	}
+	return slices.Concat(lines, []doc.Line{doc.Rule(env.Width)}, c.drawTurns(env, half, env.Height-len(lines)-1))
+}
+
+func (c *compare) drawRow(row, half int) doc.Line {
+	var sides [2]doc.Line
+	for i, lane := range c.lanes {
+		if n := c.turn(row, i); n > 0 {
+			sides[i] = lane.Brief(n, story.Figure(c.spent[i][n-1], words.Money), half)
+		}
+		if sides[i] = sides[i].Fit(half); row == c.row && i == c.shown() {
+			sides[i] = sides[i].With(doc.Selected)
+		}
+	}
+	pair, sign, cursor := c.pairs[row], doc.Warn.Of(" ≠ "), doc.Space(1)
+	switch {
+	case pair.Same:
+		sign = doc.Dim.Of(" = ")
+	case pair.Right == 0:
+		sign = doc.Accent.Of(" ‹ ")
+	case pair.Left == 0:
+		sign = doc.Accent.Of(" › ")
+	}
+	if row == c.row && c.shown() == 0 {
+		cursor = doc.Accent.Of("▸")
+	} else if row == c.row {
+		sign = doc.Join(doc.Dim.Of(string([]rune(sign.String())[:2])), doc.Accent.Of("▸"))
+	}
+	return doc.Join(cursor, sides[0], sign, sides[1])
+}
+
+// drawTurns shows the row's turns in full: both where there is room, else the chosen one.
+func (c *compare) drawTurns(env *screen.Env, half, height int) []doc.Line {
+	draw := func(side, width int) (lines []doc.Line) {
+		if n := c.turn(c.row, side); n > 0 {
+			for _, line := range c.lanes[side].Turn(n, story.View{Width: width - 1, Lines: max(height, 4), Bare: true}) {
+				lines = append(lines, doc.Join(doc.Space(1), line))
+			}
+		}
+		return lines
+	}
+	if !env.Wide() {
+		return doc.Window(draw(c.shown(), env.Width), 0, height)
+	}
+	return doc.Beside(draw(0, half), half+1, draw(1, half), half, height)
+}
+
+func (c *compare) Title(*screen.Env) doc.Line {
+	return doc.Dotted(doc.Strong.Of("side by side"), doc.Dim.Of("costs are running totals"))
+}
+
+func (c *compare) Keys(*screen.Env) []key.Binding {
+	return []key.Binding{next, solution, open, side, another, screen.Back, previous, screen.Green, screen.Copy}
+}

@@ -1,0 +1,174 @@
+package runview
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/atomicfile"
+	"github.com/benchtui/benchtui/internal/record"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/screen"
+	"github.com/benchtui/benchtui/ui/internal/story"
+)
+
+const (
+	// wholeTurnLines bounds each text when a turn fills the screen; the pager has no bound.
+	wholeTurnLines = 2000
+	maxRawLines    = 40
+)
+
+// open handles the keys that show or hand on something more.
+func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
+	lane, turn, width, height, title := v.lane, v.turn, env.Width, env.Height, v.Title(env).String()
+	main := v.mainTurn()
+	switch {
+	case key.Matches(msg, enter):
+		return func() tea.Msg {
+			if lanes := lane.Subagents(turn); len(lanes) > 0 {
+				return screen.Enter{Lane: story.Joined(lanes)}
+			}
+			return screen.Read{Title: title, Sheets: []story.Sheet{{Name: "the whole turn", Lines: lane.Turn(turn, story.View{Width: width - 2, Lines: wholeTurnLines})}}}
+		}
+	case key.Matches(msg, screen.Pager):
+		return func() tea.Msg { return screen.Page{Lines: lane.Turn(turn, story.View{Width: story.Unwrapped})} }
+	case key.Matches(msg, files):
+		return func() tea.Msg {
+			if sheets := lane.Files(main); sheets != nil {
+				return screen.Read{Title: fmt.Sprintf("%s · files after turn %d", lane.Detail.Run.Ref(), main), Sheets: sheets}
+			}
+			return screen.Status{Text: "No file had been read or written by this turn."}
+		}
+	case key.Matches(msg, curve):
+		return screen.Send(screen.Read{Title: title, Sheets: []story.Sheet{{Name: story.Peak(v.subject()).String(), Lines: story.Curve(v.subject(), width-3, max(5, min(height-3, 20)))}}})
+	case key.Matches(msg, copyStory):
+		return func() tea.Msg {
+			var text strings.Builder
+			_ = doc.WriteMarkdown(&text, lane.Story(story.MarkdownWidth, false)) // A builder cannot fail.
+			return screen.Clip{Text: text.String(), What: "the run's story as Markdown"}
+		}
+	case key.Matches(msg, export):
+		return v.export()
+	}
+	return nil
+}
+
+func (v *view) export() tea.Cmd {
+	lane := v.lane
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '-'
+	}, v.run.Ref())
+	return screen.Send(screen.Ask{Label: "save the story as", Initial: strings.TrimLeft(name, "-") + ".md", Done: func(file string) tea.Cmd {
+		return func() tea.Msg {
+			err := atomicfile.Write(file, false, func(w io.Writer) error { return doc.WriteMarkdown(w, lane.Story(story.MarkdownWidth, false)) })
+			if errors.Is(err, fs.ErrExist) {
+				err = errors.New(file + " is there already; choose another name")
+			}
+			if err != nil {
+				return screen.Fail(err)
+			}
+			return screen.Status{Text: "Saved " + file + "."}
+		}
+	}})
+}
+
+// showRaw shows the file's own lines for the turn, and the run's row.
+func (v *view) showRaw(env *screen.Env) tea.Cmd {
+	type span struct {
+		file        string
+		first, last int
+	}
+	run, spans := v.subject(), []span(nil)
+	if v.turns() > 0 {
+		first, last, file := v.lane.Span(v.turn)
+		spans = append(spans, span{cmp.Or(file, run.Transcript), first, min(last, first+maxRawLines)})
+	} else if run.Transcript != "" {
+		spans = append(spans, span{run.Transcript, 1, maxRawLines})
+	}
+	if run.File != "" && strings.HasSuffix(run.File, "l") {
+		spans = append(spans, span{run.File, run.Line, run.Line})
+	} else if run.File != "" {
+		spans = append(spans, span{run.File, run.Line, run.Line + 10*maxRawLines})
+	}
+	source, err := env.SourceOf(run)
+	return func() tea.Msg {
+		read := screen.Read{Title: run.Ref() + " · raw"}
+		for i := 0; i < len(spans) && err == nil; i++ {
+			var lines []string
+			lines, err = source.Lines(spans[i].file, spans[i].first, spans[i].last)
+			read.Sheets = append(read.Sheets, story.Raw(spans[i].file, spans[i].first, lines))
+		}
+		if err != nil {
+			return screen.Fail(err)
+		}
+		return read
+	}
+}
+
+func (v *view) annotate(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
+	run, turn := v.subject(), v.mainTurn()
+	if v.lane == nil && v.err == nil {
+		return screen.Say("Still reading the transcript.")
+	}
+	latest := func(matches func(model.Note) bool) (model.Note, bool) {
+		for _, note := range slices.Backward(run.Notes) {
+			if matches(note) {
+				return note, true
+			}
+		}
+		return model.Note{}, false
+	}
+	switch {
+	case key.Matches(msg, screen.Undo):
+		if note, ok := latest(func(n model.Note) bool { return n.Turn == turn && !n.Orphaned }); ok {
+			return env.Retract(note)
+		}
+		return screen.Say("No note on this turn. The Notes tab lists them all.")
+	case key.Matches(msg, mark):
+		if note, ok := latest(func(n model.Note) bool { return n.Turn == turn && n.Kind == model.NoteMark && !n.Orphaned }); ok {
+			return env.Retract(note)
+		}
+		return env.Annotate(run, model.Note{Kind: model.NoteMark, Turn: turn}, "Marked.")
+	case key.Matches(msg, write):
+		return screen.Send(screen.Ask{Label: "note", Done: func(text string) tea.Cmd {
+			if text == "" {
+				return nil
+			}
+			return env.Annotate(run, model.Note{Kind: model.NoteText, Turn: turn, Text: text}, "Noted. u undoes it, and s saves the run's story.")
+		}})
+	case turn == 0:
+		return screen.Say("There is no turn to correct.")
+	}
+	return v.correct(env, run, turn)
+}
+
+func (v *view) correct(env *screen.Env, run *model.Run, turn int) tea.Cmd {
+	categories, verdicts := record.CategoryIDs(env.Whole), []string{model.NotAClaim}
+	for _, verdict := range classify.Verdicts() {
+		verdicts = append(verdicts, string(verdict))
+	}
+	choices := slices.Concat(categories, verdicts)
+	if len(run.Turns()[turn-1].Claims) > 0 {
+		choices = slices.Concat(verdicts, categories)
+	}
+	return screen.Send(screen.Ask{Label: "correct to", Choices: choices, Done: func(answer string) tea.Cmd {
+		kind := model.NoteVerdict
+		if slices.Contains(categories, answer) {
+			kind = model.NoteCategory
+		}
+		return env.Annotate(run, model.Note{Kind: kind, Turn: turn, Text: answer}, "Corrected; every figure now counts it. u undoes it.")
+	}})
+}

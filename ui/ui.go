@@ -1,0 +1,123 @@
+// Package ui shows reports: in the explorer, and as text, Markdown, CSV and JSON.
+// Models go in, and screens or documents come out; both draw the same pages.
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/health"
+	"github.com/benchtui/benchtui/model/load"
+	"github.com/benchtui/benchtui/model/memory"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/explorer"
+	"github.com/benchtui/benchtui/ui/internal/pages"
+	"github.com/benchtui/benchtui/ui/internal/screen"
+	"github.com/benchtui/benchtui/ui/internal/theme"
+)
+
+// Output is where and how something is shown.
+type Output struct {
+	Writer io.Writer
+	// Format is "text", "md", "json", "jsonl" or "csv", or "explore" for the explorer.
+	// Each method says which it takes.
+	Format string
+	// Theme is "dark", "light" or "auto".
+	Theme string
+	// ASCII replaces every other character in text and in the explorer.
+	ASCII bool
+	// Width is the terminal's, or 0 if Writer is not one; then there is no colour.
+	Width int
+}
+
+// Exploration says how the explorer opens a campaign.
+type Exploration struct {
+	Source *load.Source
+	// Lender, if set, lends the baseline's runs. Its transcripts must have been read.
+	Lender          *load.Source
+	Baseline, Where string
+	Health          health.Options
+	// At is an address to open, and Tab the name of the first tab.
+	At, Tab string
+	// Command reopens this campaign; a copied command adds --at to it.
+	Command []string
+}
+
+// Explore runs the explorer on a campaign until the user quits.
+func (o Output) Explore(ctx context.Context, e Exploration) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	root, err := explorer.OfCampaign(ctx, o.terminal(), explorer.Campaign{Source: e.Source, Lender: e.Lender, At: e.At, Tab: e.Tab, Command: e.Command,
+		Frame: screen.Frame{Baseline: e.Baseline, Where: e.Where, Health: e.Health}})
+	if err != nil {
+		return err
+	}
+	return o.run(ctx, root)
+}
+
+func (o Output) terminal() explorer.Terminal {
+	return explorer.Terminal{Out: o.Writer, Theme: theme.New(o.Writer, o.Theme, o.ASCII)}
+}
+
+func (o Output) run(ctx context.Context, root *explorer.Root) error {
+	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(o.Writer), tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
+		return nil
+	}
+	return errors.Join(err, root.Err())
+}
+
+// show writes a page, or opens it in the explorer over the sources that hold its runs.
+func (o Output) show(ctx context.Context, title string, page doc.Page, sources ...*load.Source) error {
+	if o.Format != "explore" {
+		return o.page(page)
+	}
+	return o.run(ctx, explorer.OfPage(o.terminal(), title, page, sources))
+}
+
+// Trend shows a series of campaigns: explore, text, md, csv or json.
+func (o Output) Trend(ctx context.Context, t *model.Trend, sources []*load.Source) error {
+	switch o.Format {
+	case "json":
+		return o.json(t)
+	case "csv":
+		return o.trendCSV(t)
+	}
+	return o.show(ctx, "trend", pages.Trend(t), sources...)
+}
+
+// Health shows session health: explore, text, md or json.
+func (o Output) Health(ctx context.Context, r *health.Report) error {
+	switch o.Format {
+	case "json":
+		return o.json(r)
+	case "md":
+		for _, entry := range r.Sessions {
+			if _, err := io.WriteString(o.Writer, entry.Markdown()); err != nil {
+				return err
+			}
+		}
+		return nil
+	case "explore":
+		return o.show(ctx, "health", pages.WithProblems(pages.Health(r), r.Problems))
+	}
+	return o.page(pages.Health(r))
+}
+
+// Memory shows a brain: explore, text, md or json.
+func (o Output) Memory(ctx context.Context, b *memory.Brain) error {
+	switch o.Format {
+	case "json":
+		return o.json(b)
+	case "explore":
+		return o.show(ctx, "memory", pages.WithProblems(pages.Memory(b), b.Problems))
+	}
+	return o.page(pages.Memory(b))
+}
+
+// Plan writes the changes planned to a brain, as text.
+func (o Output) Plan(plan *memory.Plan) error { return o.page(pages.Plan(plan)) }
