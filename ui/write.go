@@ -139,7 +139,7 @@ func (o Output) Show(source *load.Source, address string) ([]transcript.Problem,
 		return c.Problems, err
 	}
 	page := opened.Story(o.width()-2, o.Format == "text")
-	if err = opened.Detail.Run.CheckTurn(turn); err == nil && turn > 0 {
+	if err = opened.Run.CheckTurn(turn); err == nil && turn > 0 {
 		page = opened.TurnPage(turn, o.width()-2)
 	}
 	if err == nil {

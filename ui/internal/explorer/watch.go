@@ -84,7 +84,7 @@ func (r *Root) checkTurn(run *model.Run, turn int) error {
 	if err != nil {
 		return err
 	}
-	return opened.Detail.Run.CheckTurn(turn)
+	return opened.Run.CheckTurn(turn)
 }
 
 func (c Campaign) data() (*screen.Data, error) {

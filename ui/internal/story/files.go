@@ -94,7 +94,7 @@ func diffOf(before, after []string) []doc.Line {
 // repository, so each fills the other's gaps.
 func Solutions(left, right *Run) (sheets []Sheet) {
 	final := func(r *Run, known []*rebuild.File) []*rebuild.File {
-		if left.Detail.Run.Task != right.Detail.Run.Task {
+		if left.Run.Task != right.Run.Task {
 			known = nil
 		}
 		return rebuild.At(r.Session, r.Analysis, len(r.Session.Turns), known)
@@ -112,7 +112,7 @@ func Solutions(left, right *Run) (sheets []Sheet) {
 			} else if i >= 0 {
 				f, state = files[i], "did not change it"
 			}
-			run := r.Detail.Run
+			run := r.Run
 			return f, append([]doc.Line{doc.Dotted(tone.Of(sign+" "+run.Ref()), outcome(run), doc.Dim.Of(state))}, doubts(f)...)
 		}
 		a, aboutA := side("-", doc.Bad, left, ours)

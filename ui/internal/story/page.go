@@ -64,7 +64,7 @@ func Opening(run *model.Run) (p doc.Page) {
 // Story tells a run: its claim, the evidence, the turns that matter, and the notes.
 // With listed set, every turn is listed too.
 func (r *Run) Story(width int, listed bool) doc.Page {
-	run, lane := r.Detail.Run, r.Main()
+	run, lane := r.Run, r.Main()
 	p := Opening(run)
 	if run.Green == nil {
 		p.Say(doc.Dim.Of("The run has no green turn: it claimed no pass, or took the claim back."))
@@ -100,7 +100,7 @@ func (r *Run) Story(width int, listed bool) doc.Page {
 }
 
 func (r *Run) keyTurns() (keys []Fact) {
-	run := r.Detail.Run
+	run := r.Run
 	if run.Green != nil {
 		keys = append(Evidence(run.Green), Fact{"the green turn", &run.Green.Mark})
 	}
@@ -120,8 +120,8 @@ func (r *Run) keyTurns() (keys []Fact) {
 
 // TurnPage is one turn in full.
 func (r *Run) TurnPage(n, width int) (p doc.Page) {
-	p.Head(r.Detail.Run.At(n))
-	p.Say(doc.Dotted(r.Main().Heading(n), doc.Join(doc.Dim.Of("hidden tests "), outcome(r.Detail.Run))))
+	p.Head(r.Run.At(n))
+	p.Say(doc.Dotted(r.Main().Heading(n), doc.Join(doc.Dim.Of("hidden tests "), outcome(r.Run))))
 	p.Show(r.Main().Turn(n, View{Width: width}))
 	return p
 }

@@ -66,7 +66,7 @@ func (c *compare) read(env *screen.Env) tea.Cmd {
 			a.lanes[i] = opened.Main()
 			total := 0.0
 			for n := range a.lanes[i].Turns {
-				cost := opened.Detail.Run.TurnCost(n + 1)
+				cost := opened.Run.TurnCost(n + 1)
 				total += cost.Value
 				a.spent[i] = append(a.spent[i], model.Figure{Value: total, Basis: cost.Basis})
 			}
