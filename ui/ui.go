@@ -65,7 +65,7 @@ func (o Output) terminal() explorer.Terminal {
 
 func (o Output) run(ctx context.Context, root *explorer.Root) error {
 	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(o.Writer), tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
-	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
+	if errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return errors.Join(err, root.Err())

@@ -16,6 +16,10 @@ func (a agent) governed() {
 		Write(evidence+"task-envelope.md", fmt.Sprintf(envelope, id, a.task.brief, a.task.file))
 	a.solve()
 	a.say("Recording the evidence.", "Je consigne les preuves.").Write(evidence+"evidence-pack.md", fmt.Sprintf(evidencePack, id, a.task.file))
+	if a.story == regressed {
+		a.say("The tidy-up belongs in the pack too.", "La simplification va aussi au dossier.").
+			Edit(evidence+"evidence-pack.md", "standard library only", "standard library only; one line simplified, with no change in behaviour")
+	}
 	a.verify()
 	a.s.Write(evidence+"acceptance-record.md", fmt.Sprintf(acceptance, a.task.file, a.choose("read through", "relecture")))
 	a.say("Last step: the gate.", "Dernière étape : la gate.").

@@ -33,8 +33,10 @@ func Money(usd float64) string {
 		return "-" + Money(size)
 	case size < 1e-9:
 		return "$0"
-	case size < 0.0005:
-		return "<$0.001"
+	case size < 0.00005:
+		return "<$0.0001"
+	case size < 0.00095:
+		return fmt.Sprintf("$%.4f", usd)
 	case size < 0.0995:
 		return fmt.Sprintf("$%.3f", usd)
 	case size < 1000:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/screen"
 )
 
 // The smallest terminal in which screens are drawn.
@@ -69,6 +70,9 @@ func (r *Root) footer() []doc.Line {
 		return lines[:min(len(lines), 3)]
 	}
 	always, line := doc.Join(doc.Dotted(hint(help), hint(quit)), doc.Space(1)), doc.Line(nil)
+	if len(r.stack) > 1 {
+		always = doc.Dotted(hint(screen.Back), always)
+	}
 	for _, b := range distinct(r.top().Keys(&r.env)) {
 		longer := doc.Dotted(line, hint(b))
 		if longer.Width()+always.Width()+3 > width {

@@ -106,7 +106,7 @@ func (r *Root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmds = []tea.Cmd{r.await(awaited...), free}
 	default:
 		awaited, free := r.route(msg)
-		cmds = append(awaited, free)
+		cmds = []tea.Cmd{tea.Batch(awaited...), free}
 	}
 	for ; r.waiting == 0 && len(r.typed) > 0; r.typed = r.typed[1:] {
 		cmds = append(cmds, r.press(r.typed[0]))

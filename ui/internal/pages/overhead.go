@@ -94,7 +94,7 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 	if extra {
 		title, signed = arm.Name+"'s extra, per run", words.Signed
 	}
-	shown := slices.DeleteFunc(slices.Clone(a.Causes), func(c model.Cause) bool { return c.Activities == nil && c.ID != model.Unattributed })
+	shown := slices.DeleteFunc(slices.Clone(a.Causes), func(c model.Cause) bool { return !worthARow(c) })
 	kit := slices.ContainsFunc(shown, func(c model.Cause) bool { return c.ID != classify.Task && c.ID != model.Unattributed })
 	details := (v.Details || !kit) != v.Flipped
 	scale := newShares(a, shown, details, v.Wide)
@@ -115,11 +115,12 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 	}
 	for _, c := range shown {
 		if c.ID == model.Unattributed {
-			add(doc.Dim.Of("in no turn"), c, "", "", scale.cells(r, c, "", !details)...)
+			add(doc.Dim.Of("in no turn"), c, "", "", scale.cells(r, c, "", true)...)
 			continue
 		}
-		add(story.InCategory(r.Campaign, c.ID, r.Campaign.Category(c.ID).Label), c, c.ID, "", scale.cells(r, c, c.ID, !details)...)
-		for i := 0; details && i < len(c.Activities); i++ {
+		split := details && (len(c.Activities) > 1 || c.ID == classify.Task)
+		add(story.InCategory(r.Campaign, c.ID, r.Campaign.Category(c.ID).Label), c, c.ID, "", scale.cells(r, c, c.ID, !split)...)
+		for i := 0; split && i < len(c.Activities); i++ {
 			add(doc.Plain.Of("  "+c.Activities[i].ID), c.Activities[i], c.ID, c.Activities[i].ID, scale.cells(r, c.Activities[i], c.ID, true)...)
 		}
 	}
@@ -130,6 +131,14 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 	}
 	p.Start = t.Row(first).Key
 	p.Add(t)
+}
+
+// worthARow leaves out a category that neither arm has, and a remainder that rounding hides.
+func worthARow(c model.Cause) bool {
+	if c.ID == model.Unattributed {
+		return math.Abs(c.Cost.Value) >= 0.0005 || math.Abs(c.Seconds.Value) >= 0.5
+	}
+	return c.Activities != nil
 }
 
 // shares draws each cause's part of the total: in cost where it is known, else in turns.
@@ -167,7 +176,7 @@ func newShares(a model.Attribution, shown []model.Cause, details, wide bool) sha
 
 func (s shares) cells(r *model.Report, c model.Cause, category string, barred bool) []doc.Cell {
 	cells := make([]doc.Cell, 2)
-	if value := s.of(c); (barred || category == "") && s.top > 0 {
+	if value := s.of(c); barred && s.top > 0 {
 		text := bar(math.Abs(value)/s.top, s.width)
 		if value < 0 && s.total >= 0 || value > 0 && s.total < 0 {
 			text = string(slices.Repeat([]rune{'░'}, len([]rune(text))))

@@ -64,7 +64,8 @@ func Greens(r *model.Report) (p doc.Page) {
 	if waiting(&p, r) {
 		return p
 	}
-	t := doc.NewTable(doc.Text("arm"), doc.Column{Title: "green was"}, doc.Number("passed", 0), doc.Number("failed", 0), doc.Number("not graded", 0), doc.Column{Spare: 1})
+	t := doc.NewTable(doc.Text("arm"), doc.Column{Title: "green was"}, doc.Number("passed", 0), doc.Number("failed", 0), doc.Number("not graded", 0), doc.Text(""))
+	t.Wrap = true
 	for _, arm := range r.Arms {
 		for i, g := range arm.Greens {
 			verdict, meaning, label := story.Verdict(g.Verdict), g.Verdict.Meaning(), doc.Cell{}

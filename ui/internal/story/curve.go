@@ -29,11 +29,11 @@ func contextTone(tokens, window int64) doc.Tone {
 
 // Spark is the context curve in one line, cell for cell under the strip. ↓ is a compaction.
 func Spark(run *model.Run, selected, width int) (line doc.Line) {
-	peak := run.Trace.Peak
+	top := max(run.Trace.Peak, run.Trace.Window)
 	first, last, cells := span(len(run.Turns()), selected, width)
-	for n := first; n <= last && peak > 0; n++ {
+	for n := first; n <= last && top > 0; n++ {
 		turn := &run.Turns()[n-1]
-		cell := contextTone(turn.Context, run.Trace.Window).Of(Level(float64(turn.Context) / float64(peak)))
+		cell := contextTone(turn.Context, run.Trace.Window).Of(Level(float64(turn.Context) / float64(top)))
 		if turn.Compacted {
 			cell = doc.Accent.Of("↓")
 		} else if turn.Context == 0 {

@@ -36,7 +36,11 @@ func (r *Run) rank(f *rebuild.File) int {
 // Files shows each file as it stood after a turn; a changed one is followed by its diff.
 func (r *Run) Files(turn int) (sheets []Sheet) {
 	files := rebuild.At(r.Session, r.Analysis, turn, nil)
-	slices.SortStableFunc(files, func(a, b *rebuild.File) int { return r.rank(a) - r.rank(b) })
+	ranks := make(map[*rebuild.File]int, len(files))
+	for _, f := range files {
+		ranks[f] = r.rank(f)
+	}
+	slices.SortStableFunc(files, func(a, b *rebuild.File) int { return ranks[a] - ranks[b] })
 	for _, f := range files[:min(len(files), maxSheets)] {
 		state := "read, not changed"
 		if f.Deleted {

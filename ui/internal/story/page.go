@@ -31,7 +31,11 @@ func Summary(c *model.Campaign, run *model.Run, width int) (lines []doc.Line) {
 	}
 	for _, spend := range run.Spends() {
 		_, cost := run.SpentOn(spend.Category, spend.Activity)
-		lines = append(lines, doc.Join(InCategory(c, spend.Category, spend.Activity).Fit(16), doc.Plain.Of(words.Number(spend.Turns)).Right(5), doc.Dim.Of(" turns"), Figure(cost, words.Money).Right(10)))
+		unit := " turns"
+		if words.Number(spend.Turns) == "1" {
+			unit = " turn"
+		}
+		lines = append(lines, doc.Join(InCategory(c, spend.Category, spend.Activity).Fit(16), doc.Plain.Of(words.Number(spend.Turns)).Right(5), doc.Dim.Of(unit).Fit(6), Figure(cost, words.Money).Right(10)))
 	}
 	return lines
 }

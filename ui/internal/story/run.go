@@ -114,12 +114,19 @@ func (r *Run) target(call *transcript.Call) string {
 	}
 }
 
-// Gist is a turn in one line.
-func (l *Lane) Gist(n int) string {
+// gist is a turn in one line. Where that exceeds room, files lose their folders.
+func (l *Lane) gist(n, room int) string {
 	turn := l.Turns[n-1]
-	var parts []string
+	var parts, short []string
 	for _, call := range turn.Calls[:min(len(turn.Calls), 4)] {
-		parts = append(parts, l.target(call))
+		target := l.target(call)
+		if parts = append(parts, target); call.Kind == transcript.Read || call.Kind == transcript.Edit {
+			target = target[strings.LastIndexAny(target, `/\`)+1:]
+		}
+		short = append(short, target)
+	}
+	if len(strings.Join(parts, ", ")) > room {
+		parts = short
 	}
 	if parts == nil && len(turn.Prose) > 0 {
 		return safe.Clip(turn.Prose[0].Text.String(), 200)
@@ -144,12 +151,19 @@ func (l *Lane) Steps() []align.Step {
 	return steps
 }
 
+// narrowBrief is the width under which a turn's row gives up its padding.
+const narrowBrief = 56
+
 // Brief is a turn's row in a list, with right at its end.
 func (l *Lane) Brief(n int, right doc.Line, width int) doc.Line {
 	label, marks := l.Label(n), doc.Line(nil)
 	if l.Under == 0 {
 		marks = markOf(l.Detail.Run, n)
 	}
-	left := doc.Join(doc.Dim.Fmt("%3d ", n), toneOf(l.Campaign, label.Category).Of(label.Activity).Fit(min(11, width/5)), marks.Fit(2).Right(3), doc.Plain.Of(l.Gist(n)))
-	return doc.Spread(left, right, width)
+	number, activity := doc.Dim.Fmt("%3d ", n), toneOf(l.Campaign, label.Category).Of(label.Activity)
+	lead := doc.Join(number, activity.Fit(14), marks.Fit(2).Right(3))
+	if width < narrowBrief {
+		lead = doc.Join(number, activity.Fit(8), marks[:min(len(marks), 1)].Fit(1))
+	}
+	return doc.Spread(doc.Join(lead, doc.Plain.Of(l.gist(n, width-lead.Width()-right.Width()-1))), right, width)
 }

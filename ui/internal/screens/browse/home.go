@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	nextTab    = screen.Key("tab", "next tab")
+	nextTab    = screen.Key("tab", "next")
 	earlierTab = screen.Key("shift+tab", "previous tab")
 	numberTab  = screen.Key("1-9", "go to a tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
 	details    = screen.Key("space", "details", " ")

@@ -40,5 +40,5 @@ func (l *list) Keys(env *screen.Env) []key.Binding {
 	if len(env.Sources) == 0 {
 		return []key.Binding{screen.Select, screen.Up, screen.Down}
 	}
-	return []key.Binding{screen.Select, screen.Green, screen.Compare, screen.Back, screen.Pick, screen.Copy}
+	return []key.Binding{screen.Select, screen.Green, screen.Compare, screen.Pick, screen.Copy}
 }

@@ -215,5 +215,5 @@ func (c *compare) Title(*screen.Env) doc.Line {
 }
 
 func (c *compare) Keys(*screen.Env) []key.Binding {
-	return []key.Binding{next, solution, open, side, another, screen.Back, previous, screen.Green, screen.Copy}
+	return []key.Binding{next, solution, open, side, another, previous, screen.Green, screen.Copy}
 }

@@ -113,7 +113,7 @@ func (r *reader) View(env *screen.Env) []doc.Line {
 func (r *reader) Title(*screen.Env) doc.Line { return doc.Strong.Of(r.title) }
 
 func (r *reader) Keys(*screen.Env) []key.Binding {
-	keys := []key.Binding{screen.Back, forward, screen.Find, screen.Pager, screen.Next, screen.Previous}
+	keys := []key.Binding{forward, screen.Find, screen.Pager, screen.Next, screen.Previous}
 	if len(r.sheets) > 1 {
 		return append([]key.Binding{nextSheet}, append(keys, earlierSheet)...)
 	}

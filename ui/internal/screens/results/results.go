@@ -125,5 +125,5 @@ func (r *results) Title(*screen.Env) doc.Line {
 }
 
 func (r *results) Keys(*screen.Env) []key.Binding {
-	return []key.Binding{screen.Select, screen.Green, screen.Compare, screen.Back, screen.Copy, screen.Next, screen.Previous}
+	return []key.Binding{screen.Select, screen.Green, screen.Compare, screen.Copy, screen.Next, screen.Previous}
 }

@@ -34,15 +34,15 @@ var (
 
 func (v *view) Keys(*screen.Env) []key.Binding {
 	if v.turns() == 0 {
-		return []key.Binding{screen.Back, raw, write, screen.Copy, screen.Undo}
+		return []key.Binding{raw, write, screen.Copy, screen.Undo}
 	}
-	keys := []key.Binding{screen.Green, screen.Compare, files, write, screen.Find, screen.Back, screen.Copy, export, raw, screen.Pager, nextMark, earlierMark,
+	keys := []key.Binding{screen.Green, screen.Compare, files, write, screen.Find, screen.Copy, export, raw, screen.Pager, nextMark, earlierMark,
 		enter, evidence, pageDown, pageUp, lineDown, lineUp, screen.Next, screen.Previous, mark, correct, screen.Undo, copyStory, screen.Pick, curve}
 	switch {
 	case v.query != nil:
 		return slices.Insert(keys, 0, screen.Next)
 	case v.nested():
-		return slices.Insert(keys, 0, screen.Back)
+		return keys[1:]
 	case len(v.subject().Turns()[v.turn-1].Claims) > 0:
 		return slices.Insert(keys[1:], 0, screen.Key("1-6", "evidence"))
 	}
