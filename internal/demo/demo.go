@@ -43,16 +43,26 @@ func stories() [6][3][3]story {
 }
 
 // Campaign builds the workspace, for load.OpenFS.
-func Campaign() fs.FS {
+func Campaign() fs.FS { return Repeated(1) }
+
+// Repeated plays the demo's tasks again under new names until there are at least so many runs.
+func Repeated(runs int) fs.FS {
+	const runsPerTask = 9
+	originals := tasks()
 	var c fixture.Campaign
-	dice := rand.New(rand.NewPCG(7, 11)) //nolint:gosec // The demo must not change between runs.
+	dice := rand.New(rand.NewPCG(7, 11)) // The demo must not change between runs.
 	clock := time.Date(2026, time.October, 5, 9, 0, 0, 0, time.UTC)
-	for i, t := range tasks() {
+	for n := 0; n < len(originals) || n*runsPerTask < runs; n++ {
+		i := n % len(originals)
+		t := originals[i]
+		if n >= len(originals) {
+			t.id = fmt.Sprintf("%s-%d", t.id, n/len(originals))
+		}
 		tools := t.toolchain()
 		c.AddTask(fixture.Task{ID: t.id, Language: t.language(), SolutionFiles: []string{t.file}, TestFiles: []string{tools.hiddenTests}})
 		for j, arm := range []string{"nu", "ecc", "kit"} {
 			for index, story := range stories()[i][j] {
-				s := fixture.NewStream(fmt.Sprintf("demo-%d-%s-%d", i, arm, index), fixture.Dir(t.id, arm, index)).StartAt(clock)
+				s := fixture.NewStream(fmt.Sprintf("demo-%d-%s-%d", n, arm, index), fixture.Dir(t.id, arm, index)).StartAt(clock)
 				a := agent{s: s, task: t, tools: tools, story: story, dice: dice, french: arm == "kit" && (i+index)%3 == 1}
 				a.play(arm)
 				c.Add(fixture.Run{Task: t.id, Arm: arm, Index: index, Success: story.passes(), Stream: s, Lost: story == lost})

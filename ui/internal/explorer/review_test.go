@@ -1,0 +1,141 @@
+package explorer
+
+import (
+	"encoding/base64"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/demo"
+	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model/load"
+)
+
+const falseGreen = "go/merge-intervals:kit:0"
+
+func TestAtOpensATurn(t *testing.T) {
+	exploreAt(t, falseGreen+"@1").shows(falseGreen+"@1", "✗ failed", "turn 1 of", "persona read", "concierge.md")
+	for _, address := range []string{"no:such:0", falseGreen + "@999"} {
+		if _, err := OfCampaign(t.Context(), Terminal{}, Campaign{Source: sourceOf(t, demo.Campaign(), load.Options{}), At: address}); err == nil {
+			t.Errorf("%s was opened", address)
+		}
+	}
+}
+
+func TestEachLineOfTheCardIsAJump(t *testing.T) {
+	exploreAt(t, falseGreen).press("v", "1").shows("The last source edit", "Simplifying it").
+		press("esc").shows("STALE").
+		press("2").shows("$ go test").
+		press("esc", "3").shows("grimoire standard gate check")
+}
+
+func TestATurnNamesItsRuleAndLine(t *testing.T) {
+	exploreAt(t, falseGreen+"@1").press("enter", "G").shows("100% persona read: persona · rule", "4-grimoire.toml:", "run0.stream.jsonl:3").
+		press("esc", "r").shows("run0.stream.jsonl:3", `"type": "assistant"`)
+}
+
+func TestEnterASubagent(t *testing.T) {
+	exploreAt(t, "go/word-wrap:ecc:1").press("G", "up").shows("2 sub-agent turns: enter goes in").
+		press("enter").shows("› general-purpose", "turn 1 of 2").
+		press("down").shows("$ go test").
+		press("esc").shows("2 sub-agent turns")
+}
+
+func TestSearchWithinARun(t *testing.T) {
+	exploreAt(t, falseGreen).press("/", "evidence-pack", "enter").shows("Turn 1 of the 2 that match").
+		press("n").shows("Turn 2 of the 2").
+		press("N").shows("Turn 1 of the 2").
+		press("/", "absent words", "enter").shows("No match")
+}
+
+func TestFilesAsTheyStood(t *testing.T) {
+	var c fixture.Campaign
+	c.Run("t", "nu", true).Write("a.go", "package a\n\nconst n = 1\n").Edit("a.go", "n = 1", "n = 2").Bash("sed -i s/2/3/ a.go", "").Say("Done.")
+	explore(t, c.FS(), 80, 24).press("5", "enter", "f").shows("3 const n = 1").
+		press("esc", "down").shows("-n = 1", "+n = 2").
+		press("f").shows("3 const n = 2").lacks("uncertain").
+		press("esc", "G", "f").shows("▲ uncertain")
+}
+
+func TestSideBySide(t *testing.T) {
+	s := exploreAt(t, falseGreen).press("c").shows(falseGreen+" │ go/merge-intervals:nu:", "✗ failed", "✓ passed", "▸ 1 persona concierge.md")
+	s.press("n").lacks("▸ 1 persona").
+		press("d").shows("the final solutions", "- "+falseGreen+" · failed", "@@").
+		press("esc", "enter").shows(falseGreen + "@")
+}
+
+func TestPickAnyTwoRuns(t *testing.T) {
+	explore(t, demo.Campaign(), 160, 48).press("5", "p").shows("Picked go/merge-intervals:nu:0").
+		press("G", "c").shows("go/merge-intervals:nu:0 │ javascript/duration:kit:2")
+}
+
+func TestNotesAndUndo(t *testing.T) {
+	exploreAt(t, falseGreen).press("v", "w", "the tidy-up broke it", "enter").shows("✎ the tidy-up broke it").
+		press("m").shows("✎ marked").
+		press("m").lacks("✎ marked").
+		press("esc", "esc", "9").shows(falseGreen+"@", "the tidy-up broke it").
+		press("u").shows("No note yet")
+}
+
+func TestACorrectionReachesEveryFigure(t *testing.T) {
+	s := exploreAt(t, falseGreen).press("v", "e", "unc", "enter").shows("UNCLEAR", "a reviewer set this verdict", "✎ 1 corrected").
+		press("esc", "esc", "3").shows("unclear 0 ⚑ 1", "stale 0 ⚑ 1").
+		press("9", "u", "3").shows("stale 0 ⚑ 2").lacks("corrected")
+	s.press("1").shows("task work +0.3").press("v", "g", "e", "task", "enter", "esc").shows("task work +0.4")
+}
+
+func (s *session) clipboard() string {
+	s.Helper()
+	_, encoded, found := strings.Cut(s.out.String(), "\x1b]52;c;")
+	text, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(encoded, "\a"))
+	if s.out.Reset(); !found || err != nil {
+		s.Fatalf("no OSC 52 sequence: %v", err)
+	}
+	return string(text)
+}
+
+func TestHandItOn(t *testing.T) {
+	s := exploreAt(t, falseGreen+"@3")
+	if got, want := s.press("y").clipboard(), "benchtui 'my state/' --at "+falseGreen+"@3"; got != want {
+		t.Errorf("copied %q, want %q", got, want)
+	}
+	story := s.press("w", "look here", "enter", "Y").clipboard()
+	for _, want := range []string{"### " + falseGreen, "STALE", "look here"} {
+		if !strings.Contains(story, want) {
+			t.Errorf("the story lacks %q:\n%s", want, story)
+		}
+	}
+	t.Chdir(t.TempDir())
+	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already")
+	if saved, err := os.ReadFile("go-merge-intervals-kit-0.md"); string(saved) != story {
+		t.Errorf("saved %q, %v", saved, err)
+	}
+}
+
+func TestFollowHoldsYourPlace(t *testing.T) {
+	dir := t.TempDir()
+	var c fixture.Campaign
+	publish := func() {
+		for name, file := range c.FS() {
+			path := filepath.Join(dir, name)
+			if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(path+".part", file.Data, 0o644); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.Rename(path+".part", path); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	c.Run("b", "nu", true).Say("Done.")
+	c.Run("c", "nu", true).Say("Done.")
+	publish()
+	s := unstarted(t, Campaign{Source: sourceOf(t, os.DirFS(dir), load.Options{Follow: true})}, 80, 24).start()
+	s.shows("live", "spent").press("6", "down").shows("▸ ✓ c:nu:0")
+	c.Run("a", "nu", false).Say("All tests pass.")
+	publish()
+	s.awaits("✗ a:nu:0").shows("▸ ✓ c:nu:0").lacks("problem").press("1").awaits("declared green")
+}
