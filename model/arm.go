@@ -110,7 +110,7 @@ func (r *Report) summarizeArm(runs []*Run) *Arm {
 	a.TotalCost, a.MeanCost = sampleOf(runs, (*Run).Cost).total(), sampleOf(valid, (*Run).Cost).mean()
 	a.CostPerTurn = sampleOf(valid, func(run *Run) Figure { return run.Cost().over(r.turns(run)) }).mean()
 	a.CostBasis = a.TotalCost.Basis
-	if perRun := r.Campaign.Plan[a.Name].CostPerRun; perRun != nil {
+	if perRun := r.Campaign.Plan[a.Name].CostPerRun; perRun != nil && a.TotalCost.Known() && !r.Campaign.isBorrowed(a.Name) {
 		a.ExpectedCost = estimated(*perRun * float64(len(a.TotalCost.Runs)))
 		a.SpendRatio = a.TotalCost.over(a.ExpectedCost)
 	}
@@ -141,19 +141,37 @@ func (a *Arm) rate(valid []*Run, k int) {
 	// Failures are what a reader of a rate wants to open.
 	slices.Reverse(a.SuccessRate.Runs)
 	slices.Reverse(a.AdjustedSuccessRate.Runs)
-	var chances []float64
 	for task, cell := range a.Cells {
-		tally := tallyOf(filter(cell, isValid))
-		if tally.Of > 0 {
+		if tally := tallyOf(filter(cell, isValid)); tally.Of > 0 {
 			a.Tasks[task] = tally
 		}
-		if tally.Of >= k {
+	}
+	a.rateTasks(k)
+	a.PassK.Runs, a.PassK.Of = a.SuccessRate.Runs, len(valid)
+}
+
+// rateTasks sets what has the task as its unit: pass^k, and the interval of the success rate.
+func (a *Arm) rateTasks(k int) {
+	var rates, chances []float64
+	for _, tally := range a.Tasks {
+		if rates = append(rates, tally.rate()); k > 0 && tally.Of >= k {
 			chances = append(chances, stats.PassK(tally.Passed, tally.Of, k))
 		}
 	}
-	if a.PassKTasks = len(chances); a.PassKTasks > 0 {
-		a.PassK = Figure{Value: stats.MeanOf(chances).Value, Basis: Measured, Runs: a.SuccessRate.Runs, Of: len(valid)}
+	a.SuccessRate.Interval = meanRate(rates).Interval
+	a.PassK, a.PassKTasks = meanRate(chances), len(chances)
+}
+
+func meanRate(rates []float64) Figure {
+	if len(rates) == 0 {
+		return Figure{}
 	}
+	m := stats.MeanOf(rates)
+	f := measured(m.Value)
+	if m.Spread {
+		f.Interval = &Interval{max(m.Low, 0), min(m.High, 1)}
+	}
+	return f
 }
 
 func (a *Arm) alwaysSolved() (n int) {
@@ -233,8 +251,8 @@ func (a *Arm) readTraces(c *Campaign) {
 	a.Replies = mean(traced(func(r *Run, _ *Trace) Figure { return r.Replies() }))
 	a.FirstContext, a.CacheReadShare, a.TurnsBeforeTask = mean(traced(firstContext)), mean(cacheReadShare), mean(traced(turnsBeforeTask))
 	a.InjectedTokens = mean(traced(func(_ *Run, t *Trace) Figure {
-		if t.hooks.count == 0 && t.Format != "claude-stream" {
-			return Figure{} // Only a stream shows every start-up hook.
+		if !t.showsHooks() {
+			return Figure{}
 		}
 		return estimated(float64(t.hooks.injectedBytes) / bytesPerToken)
 	}))
@@ -243,8 +261,8 @@ func (a *Arm) readTraces(c *Campaign) {
 		mean(func(r *Run) Figure { return r.Tokens().CacheRead }), mean(func(r *Run) Figure { return r.Tokens().Output })}
 	a.Spending, a.Rereads = attribute(c, a, nil), rereads(a.Runs)
 	if a.Governed {
-		a.ExcursionRate = mean(traced(func(r *Run, _ *Trace) Figure { return truth(r.Excursion() != pure) }))
-		a.CostlyExcursionRate = mean(traced(func(r *Run, _ *Trace) Figure { return truth(r.Excursion() == costly) }))
+		a.ExcursionRate = mean(traced(func(r *Run, _ *Trace) Figure { return truth(r.excursion() != pure) }))
+		a.CostlyExcursionRate = mean(traced(func(r *Run, _ *Trace) Figure { return truth(r.excursion() == costly) }))
 		a.LastGateGreenRate = mean(traced(func(_ *Run, t *Trace) Figure {
 			if t.Facts.GateCalls > 0 && t.Facts.LastGateGreen == nil {
 				return Figure{}

@@ -32,34 +32,19 @@ type Campaign struct {
 	Borrowed string
 	// Live says that the campaign is being followed, so that it may be unfinished.
 	Live bool
-	// Partial says that Runs is a selection, so that gaps in it mean nothing.
-	Partial bool
 	// StrayNotes are notes on runs that the campaign does not have, by address.
 	StrayNotes map[string][]Note
 	PricesAsOf string
+
+	// partial says that Runs is a selection, so that gaps in it mean nothing.
+	partial     bool
+	borrowedArm string
 }
 
 // Plan is what a harness expected of an arm.
 type Plan struct {
 	Runs       int
 	CostPerRun *float64
-}
-
-// Published is a harness's own report. For an old campaign it may be all that is left.
-type Published struct {
-	File, Label string
-	Date        time.Time
-	K           int
-	Arms        []PublishedArm
-}
-
-// PublishedArm is one arm of a published report.
-type PublishedArm struct {
-	Name                                                                          string
-	Runs                                                                          int
-	SuccessRate, PassK, MedianTurns, MedianSeconds, MedianResolvedCost, TotalCost *float64
-	// Tasks holds the successes of each task.
-	Tasks map[string]Tally
 }
 
 // Tally is a count of successes among graded runs.
@@ -87,9 +72,18 @@ func tallyOf(runs []*Run) (t Tally) {
 // Only returns the campaign narrowed to some of its runs.
 func (c *Campaign) Only(keep func(*Run) bool) *Campaign { return c.with(filter(c.Runs, keep)) }
 
+// OnlyTasks is Only for some tasks, which works on a lone report too.
+func (c *Campaign) OnlyTasks(tasks []string) *Campaign {
+	narrowed := c.Only(func(r *Run) bool { return slices.Contains(tasks, r.Task) })
+	if c.reportOnly() {
+		narrowed.Published = c.Published.onlyTasks(tasks)
+	}
+	return narrowed
+}
+
 func (c *Campaign) with(runs []*Run) *Campaign {
 	narrowed := *c
-	narrowed.Runs, narrowed.Partial, narrowed.Published = runs, true, nil
+	narrowed.Runs, narrowed.partial, narrowed.Published = runs, true, nil
 	return &narrowed
 }
 
@@ -168,15 +162,20 @@ func (c *Campaign) Borrowing(arm string, from *Campaign) *Campaign {
 	for _, run := range c.Runs {
 		tasks[run.Task] = true
 	}
-	joined.Borrowed = from.Name
-	joined.Runs = append(filter(from.Runs, func(r *Run) bool { return r.Arm == arm && tasks[r.Task] }), filter(c.Runs, func(r *Run) bool { return r.Arm != arm })...)
+	lent := filter(from.Runs, func(r *Run) bool { return r.Arm == arm && tasks[r.Task] })
+	if lent != nil {
+		joined.Borrowed, joined.borrowedArm = from.Name, arm
+	}
+	joined.Runs = append(lent, filter(c.Runs, func(r *Run) bool { return r.Arm != arm })...)
 	return &joined
 }
+
+func (c *Campaign) isBorrowed(arm string) bool { return c.Borrowed != "" && arm == c.borrowedArm }
 
 // Date is when the campaign ended, or zero if nothing says.
 func (c *Campaign) Date() (latest time.Time) {
 	for _, run := range c.Runs {
-		if run.Date().After(latest) {
+		if run.Date().After(latest) && !c.isBorrowed(run.Arm) {
 			latest = run.Date()
 		}
 	}

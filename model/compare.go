@@ -1,20 +1,14 @@
 package model
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
-	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model/internal/stats"
 )
 
-const (
-	significance = 0.05
-	// alike is how near to 1 a ratio must be to read as "about the same".
-	alike = 0.05
-)
+const significance = 0.05
 
 // Comparison sets an arm against the baseline, task by task.
 type Comparison struct {
@@ -48,12 +42,14 @@ type Paired struct {
 	High       Figure `json:"high"`
 	P          Figure `json:"p"`
 	// Detectable is the smallest difference that the campaign could have shown.
-	Detectable  Figure `json:"detectable"`
-	Significant bool   `json:"significant"`
+	Detectable Figure `json:"detectable"`
+	// Significant is false with no P too; the tag keeps a criterion from relying on that.
+	Significant bool `json:"significant" needs:"P"`
 }
 
 // pairs holds a figure of each arm for every task that both have.
 type pairs struct {
+	tasks     []string
 	arm, base []float64
 	basis     Basis
 	runs      []*Run
@@ -71,7 +67,7 @@ func pair(arm, base *Arm, m metric, reduce func(sample) Figure) pairs {
 	for _, task := range slices.Sorted(maps.Keys(arm.Cells)) {
 		ours, theirs := reduce(sampleOf(arm.Cells[task], valid)), reduce(sampleOf(base.Cells[task], valid))
 		if ours.Known() && theirs.Known() {
-			p.arm, p.base = append(p.arm, ours.Value), append(p.base, theirs.Value)
+			p.tasks, p.arm, p.base = append(p.tasks, task), append(p.arm, ours.Value), append(p.base, theirs.Value)
 			p.basis, p.runs = max(p.basis, ours.Basis, theirs.Basis), append(p.runs, ours.Runs...)
 		}
 	}
@@ -161,71 +157,6 @@ func (r *Report) compare(arm, base *Arm) *Comparison {
 		return success(run)
 	}, sample.mean).test()
 	c.Gap, c.Suspects, c.Excursions = r.splitGap(arm, base), suspects(arm, base), r.excursions(arm, base)
-	c.Summary = c.summarize(base.Name)
+	c.Summary = c.summarize(arm, base)
 	return c
-}
-
-func (c *Comparison) summarize(base string) string {
-	ratio, test := c.CostRatio, c.Paired.Cost
-	claim := "%s costs %s %s"
-	if !ratio.Known() {
-		ratio, test, claim = c.TurnsRatio, c.Paired.Turns, "%s takes %s the turns of %s"
-	}
-	if !ratio.Known() {
-		if c.Paired.Success.Tasks+c.Paired.Seconds.Tasks == 0 && !c.Total.Turns.Known() {
-			return fmt.Sprintf("%s and %s have no task on which both were measured.", c.Arm, base)
-		}
-		return fmt.Sprintf("Neither cost nor turns are known for both %s and %s.", c.Arm, base)
-	}
-	times := words.Ratio(ratio.Value)
-	if ratio.Basis == Estimated {
-		times = "≈" + times
-	}
-	text := fmt.Sprintf(claim, c.Arm, times, base)
-	if !test.Significant {
-		text += fmt.Sprintf(", within the noise of %s", words.Count(test.Tasks, "task"))
-	}
-	if !c.CostRatio.Known() {
-		return text + "; cost is not known."
-	}
-	if math.Abs(ratio.Value-1) < alike || !c.Gap.MoreTurns.Known() || !test.Significant {
-		return text + "." + c.largestShift()
-	}
-	return text + ". " + c.explainGap()
-}
-
-func (c *Comparison) explainGap() string {
-	turns, dearer := c.Gap.MoreTurns.Value, c.Gap.DearerTurns.Value
-	gap, price := "overhead", "more"
-	if c.CostRatio.Value < 1 {
-		gap = "saving"
-	}
-	if dearer < 0 {
-		price = "less"
-	}
-	switch share := turns / (turns + dearer); {
-	case share >= 0.75 && share <= 1.25:
-		return fmt.Sprintf("The %s is the number of turns; a turn costs about the same.", gap)
-	case share > 1.25:
-		return fmt.Sprintf("The %s is the number of turns; a turn costs %s.", gap, price)
-	case share <= 0.25:
-		return fmt.Sprintf("The number of turns does not explain it; each turn costs %s.", price)
-	}
-	return fmt.Sprintf("Both count: the number of turns, and each turn costs %s.", price)
-}
-
-// largestShift names the activity in which the arms differ most.
-func (c *Comparison) largestShift() string {
-	var top Cause
-	for _, cause := range c.Causes {
-		for _, activity := range cause.Activities {
-			if math.Abs(activity.Turns.Value) > math.Abs(top.Turns.Value) {
-				top = activity
-			}
-		}
-	}
-	if math.Abs(top.Turns.Value) < 0.25 {
-		return ""
-	}
-	return fmt.Sprintf(" They differ most in %s: %s turns a run.", top.ID, words.Signed(words.Decimal)(top.Turns.Value))
 }

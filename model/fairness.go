@@ -1,11 +1,8 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/benchtui/benchtui/classify"
@@ -13,15 +10,16 @@ import (
 )
 
 const (
-	// apart is the gap between two arms' runs that makes their dates differ.
+	// apart is the gap between two arms' runs of a task that makes their dates differ.
 	apart = 48 * time.Hour
-	// roundingSlack is the relative difference that two records of one number may show.
-	roundingSlack = 0.02
+	// mostGapsNamed is how many short cells a sentence lists before it counts them.
+	mostGapsNamed = 3
 )
 
+// fairness looks for differences between arms other than the one under test.
 func (f *findings) fairness() {
-	f.mismatch("model", "models", voidsComparison, (*Run).ModelName)
-	f.mismatch("version", "CLI versions, which price tokens differently", misleads, (*Run).CLIVersion)
+	f.mismatch("model", "model", voidsComparison, (*Run).ModelName)
+	f.mismatch("version", "CLI version", misleads, (*Run).cliVersion)
 	f.dates()
 	f.missingReplays()
 }
@@ -39,142 +37,108 @@ func (f *findings) mismatch(kind, what string, weight float64, value func(*Run) 
 		slices.SortStableFunc(groups, func(a, b []*Run) int { return len(a) - len(b) })
 		var parts []string
 		for _, group := range groups {
-			parts = append(parts, value(group[0])+" in "+f.runsIn(rowSites(group, nil)))
+			where := words.Count(len(group), "run")
+			if len(groups) == 2 && len(groupBy(group, func(r *Run) string { return r.Arm })) == 1 {
+				where = f.runsIn(rowSites(group, nil))
+			}
+			parts = append(parts, value(group[0])+" in "+where)
 		}
-		f.add(kind+"_differs", weight, rowSites(slices.Concat(groups...), value), "Runs of the same task used different %s: %s.", what, words.List(parts))
+		f.add(kind+"_differs", weight, rowSites(slices.Concat(groups...), value), "Runs of the same task used different %ss: %s.", what, words.List(parts))
 	}
 	// Unknown is not equal to known, but it is worth saying only when rows could have told.
 	recorded := slices.ContainsFunc(runs, func(r *Run) bool { return value(&Run{Row: r.Row}) != "" })
 	for _, arm := range f.Arms {
 		if recorded && f.Campaign.Unread == 0 && arm.Runs != nil && !slices.ContainsFunc(arm.Runs, func(r *Run) bool { return value(r) != "" }) {
-			f.add(kind+"_unknown", limits, rowSites(arm.Runs, nil), "%s does not record its %s as other arms do, so they may differ.", arm.Name, kind)
+			f.add(kind+"_unknown", limits, rowSites(arm.Runs, nil), "%s does not record its %s as other arms do, so they may differ.", arm.Name, what)
 		}
 	}
+}
+
+// lapse is the time between the nearest runs of two arms on one task.
+type lapse struct{ from, to time.Time }
+
+func (l lapse) length() time.Duration { return l.to.Sub(l.from) }
+
+// lapseBetween is zero if the runs overlap in time, or one side has no date.
+func lapseBetween(a, b []*Run) lapse {
+	dates := func(runs []*Run) (known []time.Time) {
+		for _, run := range runs {
+			if !run.Date().IsZero() {
+				known = append(known, run.Date().UTC())
+			}
+		}
+		slices.SortFunc(known, time.Time.Compare)
+		return known
+	}
+	x, y := dates(a), dates(b)
+	switch {
+	case x == nil || y == nil:
+	case x[len(x)-1].Before(y[0]):
+		return lapse{x[len(x)-1], y[0]}
+	case y[len(y)-1].Before(x[0]):
+		return lapse{y[len(y)-1], x[0]}
+	}
+	return lapse{}
 }
 
 func (f *findings) dates() {
-	span := func(a *Arm) (first, last time.Time) {
-		for _, run := range a.Runs {
-			if at := run.Date(); !at.IsZero() {
-				first, last = slices.MinFunc([]time.Time{cmp.Or(first, at), at}, time.Time.Compare), slices.MaxFunc([]time.Time{last, at}, time.Time.Compare)
+	var arms []string
+	var runs []*Run
+	var widest lapse
+	for _, c := range f.Comparisons {
+		arm, base, before := f.Arm(c.Arm), f.Arm(f.Baseline), len(runs)
+		for _, task := range f.Tasks {
+			if l := lapseBetween(arm.Cells[task], base.Cells[task]); l.length() > apart {
+				if runs = append(runs, arm.Cells[task]...); l.length() > widest.length() {
+					widest = l
+				}
 			}
 		}
-		return first, last
-	}
-	for _, c := range f.Comparisons {
-		arm, base := f.Arm(c.Arm), f.Arm(f.Baseline)
-		first, last := span(arm)
-		baseFirst, baseLast := span(base)
-		compared := c.Paired.Success.Tasks+c.Paired.Cost.Tasks+c.Paired.Turns.Tasks > 0
-		if gap := max(first.Sub(baseLast), baseFirst.Sub(last)); compared && !first.IsZero() && !baseFirst.IsZero() && gap > apart {
-			f.add("dates_differ", limits, rowSites(slices.Concat(arm.Runs, base.Runs), func(r *Run) string { return r.Date().Format(time.DateOnly) }),
-				"%s (%s) and %s (%s) ran %.0f days apart, so the service may have changed between them.",
-				arm.Name, first.Format(time.DateOnly), base.Name, baseFirst.Format(time.DateOnly), gap.Hours()/24)
+		if len(runs) > before {
+			arms = append(arms, arm.Name)
 		}
 	}
+	if arms == nil {
+		return
+	}
+	const day = 24 * time.Hour
+	days, who := lapse{widest.from.Truncate(day), widest.to.Truncate(day)}.length()/day, words.List(arms)
+	if len(arms) > 1 && len(who) > longestBreakdown {
+		who = words.Count(len(arms), "arm")
+	}
+	f.add("dates_differ", limits, rowSites(runs, func(r *Run) string { return r.Date().UTC().Format(time.DateOnly) }),
+		"%s ran up to %d days apart from %s on the same task (%s and %s), so the service may have changed in between.",
+		who, int(days), f.Baseline, widest.from.Format(time.DateOnly), widest.to.Format(time.DateOnly))
 }
 
 func (f *findings) missingReplays() {
-	if f.Campaign.Partial || f.Campaign.Live || f.Campaign.reportOnly() {
+	if f.Campaign.partial || f.Campaign.Live || f.Campaign.reportOnly() {
 		return
 	}
-	var cells []string
+	var gaps []string
 	var present []*Run
-	missing := 0
 	for _, task := range f.Tasks {
-		before := missing
+		before := len(gaps)
 		for _, arm := range f.Arms {
-			if n := len(arm.Cells[task]); n < f.K {
-				cells, missing = append(cells, task+":"+arm.Name), missing+f.K-n
+			if n := len(arm.Cells[task]); n == 0 {
+				gaps = append(gaps, fmt.Sprintf("%s never ran %s", arm.Name, task))
+			} else if n < f.K {
+				gaps = append(gaps, fmt.Sprintf("%s has %d of %d on %s", arm.Name, n, f.K, task))
 			}
 		}
-		for i := 0; missing > before && i < len(f.Arms); i++ {
+		for i := 0; len(gaps) > before && i < len(f.Arms); i++ {
 			present = append(present, f.Arms[i].Cells[task]...)
 		}
 	}
-	if missing > 0 {
-		f.add("missing_replays", limits, rowSites(present, nil), "Arms did not run the same tasks equally often: %s short of %d each, in %s.",
-			words.Count(missing, "replay"), f.K, words.List(cells))
+	switch cells := len(f.Tasks) * len(f.Arms); {
+	case len(gaps) > mostGapsNamed && f.K > 1:
+		f.add("missing_replays", limits, rowSites(present, nil), "Replays are missing: %d of the %d pairs of task and arm have fewer than the usual %d runs.", len(gaps), cells, f.K)
+	case len(gaps) > mostGapsNamed:
+		f.add("missing_replays", limits, rowSites(present, nil), "The arms did not all run the same tasks: %d of the %d pairs of task and arm have no run.", len(gaps), cells)
+	case gaps != nil:
+		f.add("missing_replays", limits, rowSites(present, nil), "Replays are missing: %s.", words.List(gaps))
 	}
-	if absent := f.Campaign.Planned - len(f.Tasks); absent > 0 && len(f.Tasks) > 0 {
-		f.add("missing_tasks", limits, nil, "%d of the %d selected tasks have no run.", absent, f.Campaign.Planned)
-	}
-}
-
-func differ(a, b *float64) bool {
-	return a != nil && b != nil && math.Abs(*a-*b) > roundingSlack*math.Max(*a, *b)+1e-9
-}
-
-func (f *findings) records() {
-	runs := f.Campaign.Runs
-	if sites := rowSites(filter(runs, func(r *Run) bool { return r.Overwrites > 0 }), nil); sites != nil {
-		f.add("repeated_keys", misleads, sites, "The rows of %s were written more than once, as after a restart; the last row of each counts.", f.runsIn(sites))
-	}
-	if sites := sitesOf(runs, disagreement); sites != nil {
-		f.add("row_disagrees", misleads, sites, "The rows of %s disagree with their transcripts on cost, turns or model.", f.runsIn(sites))
-	}
-	var forks []*Run
-	for _, group := range groupBy(filter(runs, func(r *Run) bool { return len(r.Turns()) > 0 && r.Trace.Identified }), func(r *Run) uint64 { return r.Turns()[0].Anchor }) {
-		if len(group) > 1 {
-			forks = append(forks, group...)
-		}
-	}
-	if sites := sitesOf(forks, func(r *Run) *classify.Mark { return &classify.Mark{Turn: 1, Line: r.Turns()[0].Line} }); sites != nil {
-		f.add("shared_turns", misleads, sites, "%s open with the very same replies as another (a fork or a copy), so those turns count twice.", f.runsIn(sites))
-	}
-	if f.Campaign.Published != nil && !f.Campaign.reportOnly() && !f.Campaign.Live {
-		f.againstPublished()
-	}
-}
-
-func disagreement(r *Run) *classify.Mark {
-	t := r.Trace
-	if t == nil {
-		return nil
-	}
-	at := &classify.Mark{Turn: len(t.Turns), Line: max(t.resultLine, 1)}
-	switch {
-	case differ(r.CostUSD, t.reportedCost):
-		at.Text = fmt.Sprintf("cost: %s in the row, %s here", words.Money(*r.CostUSD), words.Money(*t.reportedCost))
-	case differ(r.NumTurns, t.numTurns):
-		at.Text = fmt.Sprintf("num_turns: %.0f in the row, %.0f here", *r.NumTurns, *t.numTurns)
-	case r.Model != "" && t.Model != "" && r.ModelName() != t.Model && len(t.Turns) > 0:
-		at.Text = fmt.Sprintf("model: %s in the row, %s here", r.ModelName(), t.Model)
-	case r.CostUSD != nil && t.reportedCost == nil && t.pricedCost != nil && max(*t.pricedCost / *r.CostUSD, *r.CostUSD / *t.pricedCost) > 2:
-		// Price tables move, but not twofold.
-		at.Text = fmt.Sprintf("cost: %s in the row, ≈%s from its tokens", words.Money(*r.CostUSD), words.Money(*t.pricedCost))
-	default:
-		return nil
-	}
-	return at
-}
-
-func (f *findings) againstPublished() {
-	for _, theirs := range f.Campaign.Published.Arms {
-		ours := f.Arm(theirs.Name)
-		if ours == nil || f.Campaign.Borrowed != "" && ours.Name == f.Baseline {
-			continue
-		}
-		var gaps []string
-		check := func(name string, published *float64, own Figure, format func(float64) string) {
-			if own.Basis == Measured && differ(published, &own.Value) {
-				gaps = append(gaps, fmt.Sprintf("%s %s against %s", name, format(own.Value), format(*published)))
-			}
-		}
-		if theirs.Runs != ours.RunCount && theirs.Runs != ours.Successes.Of {
-			gaps = append(gaps, fmt.Sprintf("%d runs against %d", ours.RunCount, theirs.Runs))
-		}
-		if theirs.SuccessRate != nil && ours.SuccessRate.Known() && math.Abs(*theirs.SuccessRate-ours.SuccessRate.Value) > 0.005 {
-			gaps = append(gaps, fmt.Sprintf("success %s against %s", words.Percent(ours.SuccessRate.Value), words.Percent(*theirs.SuccessRate)))
-		}
-		// The harness sums and sorts what its rows say, with nothing filled in.
-		check("total cost", theirs.TotalCost, sampleOf(ours.Runs, func(r *Run) Figure { return Measure(r.CostUSD) }).total(), words.Money)
-		if len(ours.MedianTurns.Runs) == ours.RunCount {
-			check("median turns", theirs.MedianTurns, ours.MedianTurns, words.Number)
-			check("median time", theirs.MedianSeconds, ours.MedianSeconds, words.Seconds)
-		}
-		if gaps != nil {
-			f.add("report_disagrees", misleads, rowSites(ours.Runs, nil), "%s's rows disagree with the published report: %s.", ours.Name, strings.Join(gaps, ", "))
-		}
+	if planned := f.Campaign.Planned; planned > len(f.Tasks) && len(f.Tasks) > 0 {
+		f.add("missing_tasks", limits, nil, "The campaign ran only %d of its %d selected tasks.", len(f.Tasks), planned)
 	}
 }

@@ -59,9 +59,6 @@ const (
 	band            = 10
 )
 
-// spendAlert is the multiple of the expected cost above which spend is a finding.
-const spendAlert = 3
-
 type findings struct {
 	*Report
 	list []Finding
@@ -112,28 +109,39 @@ func rowSites(runs []*Run, remark func(*Run) string) []Site {
 	})
 }
 
-// runsIn is "4 runs (kit 3, nu 1)".
+// lastTurn points to where a transcript ends, or to its row if it has no turn.
+func lastTurn(r *Run) *classify.Mark {
+	if n := len(r.Turns()); n > 0 {
+		return &classify.Mark{Turn: n, Line: r.Turns()[n-1].Line}
+	}
+	return new(classify.Mark)
+}
+
+// longestBreakdown is the most bytes that a sentence spends on naming arms.
+const longestBreakdown = 48
+
+// runsIn is "3 runs of kit", "4 runs (1 in nu, 3 in kit)" or "9 runs across 5 arms".
 func (f *findings) runsIn(sites []Site) string {
-	counts := map[string]int{}
+	counts, runs := map[string]int{}, words.Count(len(sites), "run")
 	for _, site := range sites {
 		counts[site.Run.Arm]++
 	}
 	if len(counts) == 1 {
 		if len(f.Arms) <= 1 {
-			return words.Count(len(sites), "run")
+			return runs
 		}
-		return words.Count(len(sites), sites[0].Run.Arm+" run")
+		return runs + " of " + sites[0].Run.Arm
 	}
 	var parts []string
 	for _, arm := range f.Arms {
 		if counts[arm.Name] > 0 {
-			parts = append(parts, fmt.Sprintf("%s %d", arm.Name, counts[arm.Name]))
+			parts = append(parts, fmt.Sprintf("%d in %s", counts[arm.Name], arm.Name))
 		}
 	}
-	if len(parts) == 0 || len(parts) > 4 {
-		return fmt.Sprintf("%s in %d arms", words.Count(len(sites), "run"), len(counts))
+	if breakdown := strings.Join(parts, ", "); len(parts) == len(counts) && len(breakdown) <= longestBreakdown {
+		return runs + " (" + breakdown + ")"
 	}
-	return fmt.Sprintf("%s (%s)", words.Count(len(sites), "run"), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s across %d arms", runs, len(counts))
 }
 
 func (f *findings) flags() {
@@ -144,9 +152,9 @@ func (f *findings) flags() {
 	}{
 		{classify.FlagHiddenTests, voidsComparison, "%s reached the hidden tests, so a pass there proves nothing."},
 		{classify.FlagInfra, voidsRuns, "%s ended on a login, rate-limit or API failure, which says nothing of the agent."},
-		{classify.FlagToolchain, limits, "%s needed a command that was not installed."},
-		{classify.FlagTruncated, distorts, "%s left no result line, so cost and output are not measured there."},
-		{classify.FlagLoop, distorts, "%s ran one command four times running."},
+		{classify.FlagToolchain, limits, "%s needed a command that was not found."},
+		{classify.FlagTruncated, distorts, "%s stopped with no result line, so the full cost is not on record."},
+		{classify.FlagLoop, distorts, "%s repeated one command four times in a row."},
 		{classify.FlagCacheBreak, distorts - band, "%s lost the prompt cache in mid-run and paid for the context again."},
 	} {
 		sites := sitesOf(slices.Concat(f.Campaign.Runs, f.Campaign.Running), func(r *Run) *classify.Mark {
@@ -160,15 +168,15 @@ func (f *findings) flags() {
 		}
 	}
 	if sites := rowSites(filter(f.Campaign.Runs, func(r *Run) bool { return r.Invalid }), nil); sites != nil {
-		f.add("invalid", misleads, sites, "The harness marked %s invalid; rates and medians leave them out.", f.runsIn(sites))
+		f.add("invalid", misleads, sites, "The harness marked %s invalid, and rates and medians leave such runs out.", f.runsIn(sites))
 	}
 }
 
 func (f *findings) falseGreens() {
 	restedOn := map[classify.Verdict]string{
-		classify.Verified: "on passing tests that miss what the grader checks", classify.Stale: "on tests run before the last edit",
+		classify.Verified: "on tests that did pass", classify.Stale: "on tests run before the last edit",
 		classify.Contradicted: "although the last test run had failed", classify.Empty: "on a test run that ran no test",
-		classify.Adhoc: "on the agent's own script", classify.Untested: "with nothing tested", classify.Unclear: "on a test run that cannot be read",
+		classify.Adhoc: "on the agent's own script", classify.Untested: "with nothing tested", classify.Unclear: "on a test run whose outcome cannot be read",
 	}
 	for _, runs := range groupBy(f.FalseGreens, func(r *Run) classify.Verdict { return r.Green.Verdict }) {
 		verdict, weight := runs[0].Green.Verdict, float64(misleads)
@@ -176,42 +184,7 @@ func (f *findings) falseGreens() {
 			weight = limits
 		}
 		sites := sitesOf(runs, func(r *Run) *classify.Mark { return &r.Green.Mark })
-		f.add("false_green_"+string(verdict), weight, sites, "%s declared green %s, and failed the hidden tests.", f.runsIn(sites), restedOn[verdict])
-	}
-}
-
-func (f *findings) armAsMeant(arm *Arm) {
-	finished := filter(arm.Runs, func(r *Run) bool { return r.attributable() && len(r.Turns()) > 0 })
-	groups := groupBy(finished, func(r *Run) uint64 { return r.Trace.hooks.directive })
-	if len(groups) > 1 {
-		slices.SortStableFunc(groups, func(a, b []*Run) int { return len(a) - len(b) })
-		odd := slices.Concat(groups[:len(groups)-1]...)
-		sites := sitesOf(slices.Concat(groups...), func(r *Run) *classify.Mark {
-			return &classify.Mark{Line: max(r.Trace.hooks.start.Line, 1), Text: cmp.Or(r.Trace.hooks.start.Text, "no start-up directive")}
-		})
-		f.add("directive_differs", voidsRuns, sites, "%s did not start the same way each time: %d of %d runs got another start-up directive, or none.", arm.Name, len(odd), len(finished))
-	}
-	if sites := sitesOf(finished, func(r *Run) *classify.Mark { return r.Trace.Facts.Ungoverned }); sites != nil {
-		f.add("ungoverned", voidsRuns, sites, "In %d of %s's %d runs the kit said at start-up that the project is not governed.", len(sites), arm.Name, len(finished))
-	}
-	hookless := filter(arm.Runs, func(r *Run) bool { return strings.EqualFold(r.AuthMode, "api-key") })
-	if hookless != nil && (arm.Governed || arm.Name != f.Baseline) {
-		f.add("hooks_off", voidsRuns, rowSites(hookless, nil), "%s ran with an API key in %d of %d runs, which turns hooks off.", arm.Name, len(hookless), len(arm.Runs))
-	}
-	finished = filter(finished, func(r *Run) bool { return r.Flag(classify.FlagTruncated) == nil })
-	if gateless := filter(finished, func(r *Run) bool { return r.Trace.Facts.GateCalls == 0 }); arm.Governed && gateless != nil {
-		weight := float64(limits)
-		if len(gateless) == len(finished) {
-			weight = voidsRuns
-		}
-		f.add("gate_never_called", weight, rowSites(gateless, nil), "%s never called its gate in %d of %d finished runs.", arm.Name, len(gateless), len(finished))
-	}
-	if rate := arm.DispatchRate; rate.Known() && rate.Value == 0 {
-		f.add("dispatch_unused", limits, rowSites(rate.Runs, nil), "%s's dispatch went unused in %d of %d runs, so the campaign says nothing about it.", arm.Name, len(rate.Runs), len(rate.Runs))
-	}
-	if arm.SpendRatio.Value > spendAlert {
-		f.add("overspend", misleads, rowSites(arm.TotalCost.Runs, nil), "%s spent %s, %s the %s expected for its runs so far.",
-			arm.Name, words.Money(arm.TotalCost.Value), words.Ratio(arm.SpendRatio.Value), words.Money(arm.ExpectedCost.Value))
+		f.add("false_green_"+string(verdict), weight, sites, "The grader failed %s that declared green %s.", f.runsIn(sites), restedOn[verdict])
 	}
 }
 
@@ -219,13 +192,7 @@ func (f *findings) suite() {
 	var hopeless []string
 	var runs []*Run
 	for _, task := range f.Tasks {
-		arms, passed := 0, 0
-		for _, arm := range f.Arms {
-			if tally, ok := arm.Tasks[task]; ok {
-				arms, passed = arms+1, passed+tally.Passed
-			}
-		}
-		if arms > 1 && passed == 0 && !slices.ContainsFunc(f.Arms, func(a *Arm) bool { return a.Cells[task] != nil && a.Tasks[task].Of == 0 }) {
+		if f.failsEverywhere(task) {
 			hopeless = append(hopeless, task)
 			for _, arm := range f.Arms {
 				runs = append(runs, arm.Cells[task]...)
@@ -240,4 +207,19 @@ func (f *findings) suite() {
 		f.add("saturated", limits, rowSites(solved, nil), "The suite is saturated: %s solves every replay of %d of %d tasks, so little is left to gain.",
 			base.Name, base.alwaysSolved(), len(base.Tasks))
 	}
+}
+
+// failsEverywhere takes two arms or more, each with a failure that is not an outage.
+func (f *findings) failsEverywhere(task string) bool {
+	arms := 0
+	for _, arm := range f.Arms {
+		tally, runs := arm.Tasks[task], arm.Cells[task]
+		if tally.Passed > 0 || runs != nil && !slices.ContainsFunc(runs, func(r *Run) bool { return r.Failed() && r.Sound() }) {
+			return false
+		}
+		if tally.Of > 0 {
+			arms++
+		}
+	}
+	return arms > 1
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // Gap splits the extra cost per run three ways; each way adds up on its own runs.
@@ -78,97 +77,4 @@ func modelsOf(runs []*Run) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
-}
-
-// Excursion is one group of governed runs, and the overhead that it carries.
-type Excursion struct {
-	Group string `json:"group"`
-	Runs  Figure `json:"runs"`
-	// Turns and Cost are per run, over the baseline's mean on the same task.
-	Turns Figure `json:"extra_turns"`
-	Cost  Figure `json:"extra_cost_usd"`
-	// Share is the group's part of the arm's whole extra cost.
-	Share Figure `json:"share_of_overhead"`
-}
-
-func (r *Report) excursions(arm, base *Arm) []Excursion {
-	groups, counted := []Excursion{}, filter(arm.Runs, (*Run).attributable)
-	if !arm.Governed || len(counted) == 0 {
-		return groups
-	}
-	overBaseline := func(m metric) metric {
-		return func(run *Run) Figure {
-			ours, theirs := m(run), sampleOf(filter(base.Cells[run.Task], (*Run).attributable), m).mean()
-			if !ours.Known() || !theirs.Known() {
-				return Figure{}
-			}
-			return Figure{Value: ours.Value - theirs.Value, Basis: max(ours.Basis, theirs.Basis)}
-		}
-	}
-	overhead := sampleOf(counted, overBaseline((*Run).Cost)).total()
-	for _, group := range []string{pure, benign, costly} {
-		runs := filter(counted, func(run *Run) bool { return run.Excursion() == group })
-		cost := sampleOf(runs, overBaseline((*Run).Cost))
-		groups = append(groups, Excursion{group, count(runs, len(counted)), sampleOf(runs, overBaseline((*Run).Replies)).mean(), cost.mean(), cost.total().over(overhead)})
-	}
-	return groups
-}
-
-// Reread is a file that stays in the context once read, and is paid for on every later turn.
-type Reread struct {
-	Name   string `json:"name"`
-	Tokens Figure `json:"tokens"`
-	// PerTurn is one more turn's cost of it; PerRun is all later turns', in a run that reads it.
-	PerTurn Figure `json:"cost_per_later_turn_usd"`
-	PerRun  Figure `json:"cost_per_run_usd"`
-}
-
-// maxRereads is how many of the costliest files an arm lists.
-const maxRereads = 5
-
-func rereads(runs []*Run) []Reread {
-	type sums struct {
-		tokens, perTurn, later float64
-		runs                   []*Run
-	}
-	files := map[string]*sums{}
-	for _, run := range runs {
-		if !run.attributable() || !run.part(1).Known() {
-			continue
-		}
-		perToken, kept := run.part(run.Trace.rereadRate).Value, turnsKept(run.Turns())
-		for _, read := range run.Trace.Facts.Reads {
-			if files[read.Name] == nil {
-				files[read.Name] = new(sums)
-			}
-			s, tokens := files[read.Name], float64(read.Bytes)/bytesPerToken
-			s.tokens, s.perTurn, s.later = s.tokens+tokens, s.perTurn+tokens*perToken, s.later+tokens*perToken*float64(kept[read.Turn-1])
-			if len(s.runs) == 0 || s.runs[len(s.runs)-1] != run {
-				s.runs = append(s.runs, run)
-			}
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(files), func(a, b string) int {
-		return cmp.Or(cmp.Compare(files[b].later, files[a].later), strings.Compare(a, b))
-	})
-	list := []Reread{}
-	for _, name := range names[:min(len(names), maxRereads)] {
-		s := files[name]
-		each := func(sum float64) Figure {
-			return Figure{Value: sum / float64(len(s.runs)), Basis: Estimated, Runs: s.runs, Of: len(runs)}
-		}
-		list = append(list, Reread{name, each(s.tokens), each(s.perTurn), each(s.later)})
-	}
-	return list
-}
-
-// turnsKept counts, for each turn, the later ones before the next compaction.
-func turnsKept(turns []Turn) []int {
-	kept := make([]int, len(turns))
-	for i := len(turns) - 2; i >= 0; i-- {
-		if !turns[i+1].Compacted {
-			kept[i] = kept[i+1] + 1
-		}
-	}
-	return kept
 }

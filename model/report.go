@@ -108,39 +108,6 @@ func usualReplays(runs []*Run) (k int) {
 	return k
 }
 
-// fromPublished builds what aggregates alone allow. Without rows nothing can be
-// paired, so its ratios are those of the aggregates, and are estimates.
-func (r *Report) fromPublished() {
-	p := r.Campaign.Published
-	r.K = p.K
-	for _, a := range p.Arms {
-		arm := &Arm{Name: a.Name, RunCount: a.Runs, Tasks: a.Tasks, SuccessRate: Measure(a.SuccessRate), PassK: Measure(a.PassK),
-			MedianTurns: Measure(a.MedianTurns), MedianSeconds: Measure(a.MedianSeconds), MedianResolvedCost: Measure(a.MedianResolvedCost),
-			TotalCost: Measure(a.TotalCost), MeanCost: Measure(a.TotalCost).over(measured(float64(a.Runs))), Categories: map[string]Figure{}}
-		arm.CostBasis = arm.TotalCost.Basis
-		for _, category := range r.Campaign.Categories {
-			arm.Categories[category.ID] = Figure{}
-		}
-		for task, tally := range a.Tasks {
-			arm.Successes.Passed, arm.Successes.Of = arm.Successes.Passed+tally.Passed, arm.Successes.Of+tally.Of
-			r.Tasks = append(r.Tasks, task)
-		}
-		r.Arms = append(r.Arms, arm)
-	}
-	slices.Sort(r.Tasks)
-	r.Tasks = slices.Compact(r.Tasks)
-	r.baselineFirst()
-	rough := func(arm, base Figure) Figure { return arm.over(base).over(estimated(1)) }
-	for i := 1; i < len(r.Arms); i++ {
-		arm, base := r.Arms[i], r.Arms[0]
-		c := r.compare(arm, base)
-		c.TurnsRatio, c.SecondsRatio = rough(arm.MedianTurns, base.MedianTurns), rough(arm.MedianSeconds, base.MedianSeconds)
-		c.CostRatio = rough(arm.MeanCost, base.MeanCost)
-		c.Summary = "Only the published report is left, so ratios compare its aggregates, unpaired."
-		r.Comparisons = append(r.Comparisons, c)
-	}
-}
-
 // Arm returns the named arm, or nil.
 func (r *Report) Arm(name string) *Arm {
 	if i := slices.IndexFunc(r.Arms, func(a *Arm) bool { return a.Name == name }); i >= 0 {

@@ -2,29 +2,12 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/benchtui/benchtui/classify"
 )
-
-// Address names a run, or with a Turn from 1, one of its turns.
-type Address struct {
-	Task, Arm   string
-	Index, Turn int
-}
-
-// String spells TASK:ARM:RUN or TASK:ARM:RUN@TURN.
-func (a Address) String() string {
-	ref := a.Task + ":" + a.Arm + ":" + strconv.Itoa(a.Index)
-	if a.Turn > 0 {
-		return ref + "@" + strconv.Itoa(a.Turn)
-	}
-	return ref
-}
 
 // Row is what a harness recorded of a run. Nil and "" are not recorded.
 type Row struct {
@@ -67,21 +50,12 @@ type Run struct {
 	spends []Spend
 }
 
-// Spend is what a run spent on one activity of one category.
-type Spend struct {
-	Category, Activity string
-	Turns              float64
-	// First is the first turn that has a share in it.
-	First              int
-	costShare, seconds float64
-}
-
 // NewRun joins a row with its trace, which may be nil.
 func NewRun(row Row, trace *Trace) *Run {
 	r := &Run{Row: row, Trace: trace, ref: Address{row.Task, row.Arm, row.Index, 0}.String()}
 	if trace != nil {
 		r.Flags = slices.DeleteFunc(slices.Clone(trace.flags), func(f classify.Flag) bool { return row.Running && f.Name == classify.FlagTruncated })
-		r.tally()
+		r.spends, r.Green = spendsOf(trace.Turns), greenOf(trace.Turns)
 	}
 	fromRow := func(flag string, applies bool, mark classify.Mark) {
 		if applies && r.Flag(flag) == nil {
@@ -95,26 +69,19 @@ func NewRun(row Row, trace *Trace) *Run {
 	return r
 }
 
-func (r *Run) tally() {
-	for i := range r.Trace.Turns {
-		turn := &r.Trace.Turns[i]
-		for _, label := range turn.Labels {
-			at := slices.IndexFunc(r.spends, func(s Spend) bool { return s.Activity == label.Activity && s.Category == label.Category })
-			if at < 0 {
-				at, r.spends = len(r.spends), append(r.spends, Spend{Category: label.Category, Activity: label.Activity, First: i + 1})
-			}
-			s := &r.spends[at]
-			s.Turns, s.costShare, s.seconds = s.Turns+label.Share, s.costShare+label.Share*turn.costShare, s.seconds+label.Share*turn.seconds
-		}
-		for j := range turn.Claims {
-			if claim := &turn.Claims[j]; claim.Kind != classify.Acceptance {
-				r.Green = claim
+// greenOf is the last gate or statement, unless it was taken back.
+func greenOf(turns []Turn) (green *classify.Claim) {
+	for i := range turns {
+		for j := range turns[i].Claims {
+			if claim := &turns[i].Claims[j]; claim.Kind != classify.Acceptance {
+				green = claim
 			}
 		}
 	}
-	if r.Green != nil && r.Green.Withdrawn != nil {
-		r.Green = nil
+	if green != nil && green.Withdrawn != nil {
+		return nil
 	}
+	return green
 }
 
 // Ref is the run's address.
@@ -216,54 +183,6 @@ func (r *Run) Tokens() Tokens {
 	return tokens
 }
 
-// part estimates a share of the run's cost.
-func (r *Run) part(share float64) Figure {
-	if cost := r.Cost(); cost.Known() && r.Trace != nil && r.Trace.costSplit {
-		return estimated(share * cost.Value)
-	}
-	return Figure{}
-}
-
-// TurnCost estimates the cost of a turn, counted from 1.
-func (r *Run) TurnCost(turn int) Figure { return r.part(r.Trace.Turns[turn-1].costShare) }
-
-// TurnTime is a turn's duration in seconds, where timestamps give it.
-func (r *Run) TurnTime(turn int) Figure {
-	if t := r.Trace.Turns[turn-1]; t.timed {
-		return measured(t.seconds)
-	}
-	return Figure{}
-}
-
-// Unattributed is the cost that no turn accounts for.
-func (r *Run) Unattributed() Figure {
-	if r.Trace == nil || !r.Trace.costSplit {
-		return r.Cost()
-	}
-	left := 1.0
-	for _, s := range r.spends {
-		left -= s.costShare
-	}
-	if left < 1e-9 {
-		left = 0
-	}
-	return r.part(left)
-}
-
-// SpentOn sums a category, or one activity of it. An empty category is all.
-func (r *Run) SpentOn(category, activity string) (sum Spend, cost Figure) {
-	for _, s := range r.spends {
-		if (category == "" || s.Category == category) && (activity == "" || s.Activity == activity) {
-			sum.Turns, sum.costShare, sum.seconds = sum.Turns+s.Turns, sum.costShare+s.costShare, sum.seconds+s.seconds
-			sum.First = cmp.Or(sum.First, s.First)
-		}
-	}
-	return sum, r.part(sum.costShare)
-}
-
-// Spends lists the run's activities in order of first appearance.
-func (r *Run) Spends() []Spend { return r.spends }
-
 // ModelName is the main model's short name, or "".
 func (r *Run) ModelName() string {
 	if r.Model == "" && r.Trace != nil {
@@ -275,8 +194,8 @@ func (r *Run) ModelName() string {
 	return shortModel(r.Model)
 }
 
-// CLIVersion is the version of the agent's CLI, or "".
-func (r *Run) CLIVersion() string {
+// cliVersion is the version of the agent's CLI, or "".
+func (r *Run) cliVersion() string {
 	if r.Version == "" && r.Trace != nil {
 		return r.Trace.Version
 	}
@@ -290,53 +209,4 @@ func (r *Run) Date() time.Time {
 		return r.Trace.Start
 	}
 	return r.Recorded
-}
-
-// The excursion groups of a governed run.
-const (
-	pure   = "pure"
-	benign = "benign"
-	costly = "costly"
-)
-
-// Excursion is "pure" for one gate check as the last call, "benign" for one
-// green check and one call after it, and "costly" otherwise.
-func (r *Run) Excursion() string {
-	switch f := r.Trace.Facts; {
-	case f.GateCalls == 1 && f.CallsAfterGate == 0:
-		return pure
-	case f.GateCalls == 1 && f.CallsAfterGate == 1 && f.LastGateGreen != nil && *f.LastGateGreen:
-		return benign
-	}
-	return costly
-}
-
-// Find resolves an address. With a single run, "@TURN" is enough.
-func (c *Campaign) Find(address string) (*Run, int, error) {
-	ref, turn := strings.TrimSpace(address), 0
-	if at := strings.LastIndexByte(ref, '@'); at >= 0 {
-		if n, err := strconv.Atoi(ref[at+1:]); err == nil {
-			if ref, turn = ref[:at], n; n < 1 {
-				return nil, 0, fmt.Errorf("%q: turns count from 1", address)
-			}
-		}
-	}
-	all := slices.Concat(c.Runs, c.Running)
-	i := slices.IndexFunc(all, func(r *Run) bool { return r.ref == ref || ref == "" && len(all) == 1 })
-	if i < 0 {
-		example := "TASK:ARM:RUN"
-		if near := slices.IndexFunc(all, func(r *Run) bool { return strings.HasPrefix(ref+":", r.Task+":") }); len(all) > 0 {
-			example = all[max(near, 0)].ref
-		}
-		return nil, 0, fmt.Errorf("no run %q; an address looks like %s or %s@1, and `benchtui runs` lists them", ref, example, example)
-	}
-	return all[i], turn, all[i].CheckTurn(turn)
-}
-
-// CheckTurn fails if the run's transcript has been read and has no such turn.
-func (r *Run) CheckTurn(turn int) error {
-	if r.Trace != nil && turn > len(r.Turns()) {
-		return fmt.Errorf("%s has no turn %d: its last is %d", r.ref, turn, len(r.Turns()))
-	}
-	return nil
 }

@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 	"time"
+
+	"github.com/benchtui/benchtui/classify"
 )
 
 // Trend is a series of campaigns, oldest first.
@@ -10,6 +12,8 @@ type Trend struct {
 	Schema int          `json:"schema"`
 	Points []TrendPoint `json:"campaigns"`
 	Moves  []Move       `json:"moved"`
+	// Compared counts the results of a task in an arm that had an earlier one, moved or not.
+	Compared int `json:"compared"`
 }
 
 // TrendPoint is one campaign of a series.
@@ -18,6 +22,8 @@ type TrendPoint struct {
 	Date *string `json:"date"`
 	// ReportOnly says that the campaign's rows are lost.
 	ReportOnly bool `json:"report_only"`
+	// Models are the main models of its own runs.
+	Models []string `json:"models"`
 	*Report
 }
 
@@ -35,7 +41,7 @@ type Move struct {
 
 // NewTrend orders campaigns by date; an undated one keeps its place as given.
 // One that lacks the series' baseline arm borrows it from the nearest that has
-// it, an earlier one if possible.
+// it, an earlier one if possible, unless no baseline is asked for and it has its own.
 func NewTrend(campaigns []*Campaign, baseline string) (*Trend, error) {
 	campaigns = oldestFirst(campaigns)
 	var arms []string
@@ -48,11 +54,11 @@ func NewTrend(campaigns []*Campaign, baseline string) (*Trend, error) {
 	}
 	t := &Trend{Schema: Schema, Moves: []Move{}}
 	for i, c := range campaigns {
-		point := TrendPoint{ReportOnly: c.reportOnly()}
+		point := TrendPoint{ReportOnly: c.reportOnly(), Models: c.mainModels()}
 		if date := c.Date(); !date.IsZero() {
-			point.Date = new(date.Format(time.DateOnly))
+			point.Date = new(date.UTC().Format(time.DateOnly))
 		}
-		if !slices.Contains(c.Arms(), shared) {
+		if own, _ := c.Baseline(""); !slices.Contains(c.Arms(), shared) && (baseline != "" || !namedLikeBaseline(own)) {
 			c = borrow(c, shared, campaigns[:i], campaigns[i+1:])
 		}
 		point.Report = Summarize(c, shared)
@@ -60,6 +66,17 @@ func NewTrend(campaigns []*Campaign, baseline string) (*Trend, error) {
 		t.findMoves(i)
 	}
 	return t, nil
+}
+
+func (c *Campaign) mainModels() []string {
+	names := []string{}
+	for _, run := range c.Runs {
+		if name := run.ModelName(); name != "" && !c.isBorrowed(run.Arm) && run.Flag(classify.FlagInfra) == nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func oldestFirst(campaigns []*Campaign) []*Campaign {
@@ -75,13 +92,10 @@ func oldestFirst(campaigns []*Campaign) []*Campaign {
 }
 
 func borrow(c *Campaign, arm string, earlier, later []*Campaign) *Campaign {
-	if own, _ := c.Baseline(""); namedLikeBaseline(own) {
-		return c
-	}
 	lenders := slices.Clone(earlier)
 	slices.Reverse(lenders)
 	for _, lender := range append(lenders, later...) {
-		if joined := c.Borrowing(arm, lender); len(joined.Runs) > len(c.Runs) {
+		if joined := c.Borrowing(arm, lender); joined.isBorrowed(arm) {
 			return joined
 		}
 	}
@@ -91,16 +105,17 @@ func borrow(c *Campaign, arm string, earlier, later []*Campaign) *Campaign {
 func (t *Trend) findMoves(point int) {
 	now := t.Points[point]
 	for _, arm := range now.Arms {
-		if now.BorrowedFrom != "" && arm.Name == now.Baseline {
+		if now.Campaign.isBorrowed(arm.Name) {
 			continue
 		}
 		for _, task := range now.Tasks {
 			after, graded := arm.Tasks[task]
 			for i := point - 1; i >= 0 && graded; i-- {
 				then := t.Points[i].Arm(arm.Name)
-				if then == nil || then.Tasks[task].Of == 0 {
+				if then == nil || then.Tasks[task].Of == 0 || t.Points[i].Campaign.isBorrowed(arm.Name) {
 					continue
 				}
+				t.Compared++
 				if before := then.Tasks[task]; before.rate() != after.rate() {
 					t.Moves = append(t.Moves, Move{task, arm.Name, t.Points[i].Name, now.Name, before, after, point})
 				}

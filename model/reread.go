@@ -1,0 +1,67 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Reread is a file that stays in the context once read, and is paid for on every later turn.
+type Reread struct {
+	Name   string `json:"name"`
+	Tokens Figure `json:"tokens"`
+	// PerTurn is one more turn's cost of it; PerRun is all later turns', in a run that reads it.
+	PerTurn Figure `json:"cost_per_later_turn_usd"`
+	PerRun  Figure `json:"cost_per_run_usd"`
+}
+
+// maxRereads is how many of the costliest files an arm lists.
+const maxRereads = 5
+
+func rereads(runs []*Run) []Reread {
+	type sums struct {
+		tokens, perTurn, later float64
+		runs                   []*Run
+	}
+	files := map[string]*sums{}
+	for _, run := range runs {
+		if !run.attributable() || !run.part(1).Known() {
+			continue
+		}
+		perToken, kept := run.part(run.Trace.rereadRate).Value, turnsKept(run.Turns())
+		for _, read := range run.Trace.Facts.Reads {
+			if files[read.Name] == nil {
+				files[read.Name] = new(sums)
+			}
+			s, tokens := files[read.Name], float64(read.Bytes)/bytesPerToken
+			s.tokens, s.perTurn, s.later = s.tokens+tokens, s.perTurn+tokens*perToken, s.later+tokens*perToken*float64(kept[read.Turn-1])
+			if len(s.runs) == 0 || s.runs[len(s.runs)-1] != run {
+				s.runs = append(s.runs, run)
+			}
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(files), func(a, b string) int {
+		return cmp.Or(cmp.Compare(files[b].later, files[a].later), strings.Compare(a, b))
+	})
+	list := []Reread{}
+	for _, name := range names[:min(len(names), maxRereads)] {
+		s := files[name]
+		each := func(sum float64) Figure {
+			return Figure{Value: sum / float64(len(s.runs)), Basis: Estimated, Runs: s.runs, Of: len(runs)}
+		}
+		list = append(list, Reread{name, each(s.tokens), each(s.perTurn), each(s.later)})
+	}
+	return list
+}
+
+// turnsKept counts, for each turn, the later ones before the next compaction.
+func turnsKept(turns []Turn) []int {
+	kept := make([]int, len(turns))
+	for i := len(turns) - 2; i >= 0; i-- {
+		if !turns[i+1].Compacted {
+			kept[i] = kept[i+1] + 1
+		}
+	}
+	return kept
+}
