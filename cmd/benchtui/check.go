@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"syscall"
 
@@ -76,9 +75,7 @@ func (f checkFlags) criteria() (list []criteria.Criterion, err error) {
 		list = append(list, criteria.Criterion{Require: condition})
 	}
 	for i := range list {
-		if list[i].Arm = cmp.Or(list[i].Arm, f.arm); list[i].Tasks == nil {
-			list[i].Tasks = f.tasks
-		}
+		list[i] = list[i].WithDefaults(f.arm, f.tasks)
 	}
 	if list == nil {
 		return nil, errors.New("nothing to check: give --require 'turns_ratio < 1.5' or --criteria FILE")

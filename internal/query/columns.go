@@ -14,6 +14,7 @@ type Value struct {
 	Name   string
 	Figure model.Figure
 	Text   string
+	Known  bool
 }
 
 // Columns are some names of T, flattened.
@@ -41,8 +42,8 @@ func (c Columns[T]) Names() (names []string) {
 func (c Columns[T]) Values(record *T) []Value {
 	values := make([]Value, len(c))
 	for i, f := range c {
-		values[i].Name = f.name
-		switch v := f.read(reflect.ValueOf(record)); {
+		v := f.read(reflect.ValueOf(record))
+		switch values[i].Name, values[i].Known = f.name, v.IsValid(); {
 		case f.kind == number:
 			values[i].Figure = figureOf(v)
 		case !v.IsValid() || f.kind == object:

@@ -25,6 +25,8 @@ type field struct {
 	name string
 	kind kind
 	path []step
+	// needs is a figure without which this field means nothing, or nil.
+	needs *field
 }
 
 // step is a struct field's index, or a map's key.
@@ -34,9 +36,10 @@ type step struct {
 }
 
 // fieldsOf names a type's values by their JSON tags. The first of a name wins.
-// Maps are offered under the given keys.
+// Maps are offered under the given keys. A value tagged needs:"X" is unknown
+// whenever the figure X beside it is.
 func fieldsOf(t reflect.Type, prefix string, path []step, keys []string) (fields []field) {
-	leaf := func(k kind) []field { return []field{{prefix, k, slices.Clone(path)}} }
+	leaf := func(k kind) []field { return []field{{name: prefix, kind: k, path: slices.Clone(path)}} }
 	child := func(name string) string { return strings.Trim(prefix+"."+name, ".") }
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -52,6 +55,9 @@ func fieldsOf(t reflect.Type, prefix string, path []step, keys []string) (fields
 			f := t.Field(i)
 			if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); name != "-" && (name != "" || f.Anonymous || option == "inline") {
 				fields = append(fields, fieldsOf(f.Type, child(name), append(path, step{index: i}), keys)...)
+			}
+			if sibling, ok := t.FieldByName(f.Tag.Get("needs")); ok {
+				fields[len(fields)-1].needs = &field{kind: number, path: append(slices.Clone(path), step{index: sibling.Index[0]})}
 			}
 		}
 	case reflect.Map:
@@ -75,6 +81,9 @@ func fieldsOf(t reflect.Type, prefix string, path []step, keys []string) (fields
 
 // read returns the field's value in a record, or an invalid value if it is unknown.
 func (f *field) read(v reflect.Value) reflect.Value {
+	if f.needs != nil && !f.needs.read(v).IsValid() {
+		return reflect.Value{}
+	}
 	for _, s := range f.path {
 		switch v = reflect.Indirect(v); {
 		case !v.IsValid() || s.key != "" && v.IsNil():

@@ -31,7 +31,11 @@ type Query[T any] struct {
 	root   condition
 	fields []field
 	used   []*field
+	texts  []Match
 }
+
+// Match is a quoted text that a condition looks for in a name's value.
+type Match struct{ Name, Text string }
 
 // condition is "and", "or" or "not" over its parts, or else a leaf that expr evaluates.
 type condition struct {
@@ -57,7 +61,7 @@ func Compile[T any](source string, keys []string) (*Query[T], error) {
 		q.root, err = q.compile(tree.Node)
 	}
 	if located, ok := errors.AsType[*file.Error](err); ok {
-		err = errors.New(located.Message)
+		err = errors.New(located.Message + advice(source))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", source, err)
@@ -74,8 +78,8 @@ func (q *Query[T]) compile(node ast.Node) (c condition, err error) {
 		}
 	case *ast.BinaryNode:
 		c.operator, parts = map[string]string{"&&": "and", "and": "and", "||": "or", "or": "or"}[n.Operator], []ast.Node{n.Left, n.Right}
-		if _, isNil := n.Right.(*ast.NilNode); (isNil || nameOf(n.Right) == "null") && (n.Operator == "==" || n.Operator == "!=") {
-			f, err := q.field(nameOf(n.Left))
+		if name := comparedWithNil(n); name != "" {
+			f, err := q.field(name)
 			return condition{operator: n.Operator, reads: []*field{f}}, err
 		}
 	}
@@ -87,6 +91,38 @@ func (q *Query[T]) compile(node ast.Node) (c condition, err error) {
 		c.parts[i], err = q.compile(parts[i])
 	}
 	return c, err
+}
+
+// comparedWithNil gives the x of x == nil or nil != x, or "".
+func comparedWithNil(n *ast.BinaryNode) string {
+	isNil := func(node ast.Node) bool {
+		_, ok := node.(*ast.NilNode)
+		return ok || nameOf(node) == "null"
+	}
+	switch {
+	case n.Operator != "==" && n.Operator != "!=":
+	case isNil(n.Right):
+		return nameOf(n.Left)
+	case isNil(n.Left):
+		return nameOf(n.Right)
+	}
+	return ""
+}
+
+// Matches lists the texts that the condition compares names with, so that a
+// caller who knows a name's values can catch a misspelt one.
+func (q *Query[T]) Matches() []Match { return q.texts }
+
+func (q *Query[T]) noteMatches(name, other ast.Node) {
+	items := []ast.Node{other}
+	if array, ok := other.(*ast.ArrayNode); ok {
+		items = array.Nodes
+	}
+	for _, item := range items {
+		if quoted, ok := item.(*ast.StringNode); ok && nameOf(name) != "" {
+			q.texts = append(q.texts, Match{nameOf(name), quoted.Value})
+		}
+	}
 }
 
 // nameOf spells a.b.c, or gives "" for anything else.
@@ -115,6 +151,10 @@ func (q *Query[T]) compileLeaf(node ast.Node) (c condition, err error) {
 		if member, ok := (*n).(*ast.MemberNode); ok && nameOf(member) != "" {
 			inner[member.Node] = true
 		}
+		if b, ok := (*n).(*ast.BinaryNode); ok && slices.Contains([]string{"==", "!=", "in"}, b.Operator) {
+			q.noteMatches(b.Left, b.Right)
+			q.noteMatches(b.Right, b.Left)
+		}
 	}))
 	ast.Walk(&node, visitor(func(n *ast.Node) {
 		if name := nameOf(*n); name != "" && !inner[*n] && err == nil {
@@ -126,9 +166,12 @@ func (q *Query[T]) compileLeaf(node ast.Node) (c condition, err error) {
 				c.reads = append(c.reads, f)
 			}
 		}
+		if b, ok := (*n).(*ast.BinaryNode); ok && slices.Contains([]string{"+", "-", "*", "/"}, b.Operator) {
+			*n = &ast.CallNode{Callee: &ast.IdentifierNode{Value: settleName}, Arguments: []ast.Node{b}}
+		}
 	}))
 	if err == nil {
-		c.program, err = expr.Compile(node.String(), expr.Env(environment{}), expr.AsBool())
+		c.program, err = expr.Compile(node.String(), expr.Env(environment{}), expr.AsBool(), settleOption())
 	}
 	if err != nil && strings.Contains(err.Error(), "expected bool") {
 		err = errors.New("not a condition: compare it with something, as in x < 1.5")
@@ -139,80 +182,10 @@ func (q *Query[T]) compileLeaf(node ast.Node) (c condition, err error) {
 func (q *Query[T]) field(name string) (*field, error) {
 	i := slices.IndexFunc(q.fields, func(f field) bool { return f.name == name })
 	if i < 0 {
-		return nil, fmt.Errorf("unknown name %q (text goes in quotes). The names are:\n%s", name, q.names())
+		return nil, unknownName(name, q.fields)
 	}
 	if !slices.Contains(q.used, &q.fields[i]) {
 		q.used = append(q.used, &q.fields[i])
 	}
 	return &q.fields[i], nil
 }
-
-// names lists the fields, with the members of each group together.
-func (q *Query[T]) names() string {
-	var groups []string
-	members := map[string][]string{}
-	for _, f := range q.fields {
-		group, member, _ := strings.Cut(f.name, ".")
-		if !slices.Contains(groups, group) {
-			groups = append(groups, group)
-		}
-		if member != "" && !slices.Contains(members[group], member) {
-			members[group] = append(members[group], member)
-		}
-	}
-	for i, group := range groups {
-		if len(members[group]) > 40 {
-			groups[i] += ".NAME" // A copy of the names around it.
-		} else if members[group] != nil {
-			groups[i] += ".{" + strings.Join(members[group], ", ") + "}"
-		}
-	}
-	return strings.Join(groups, ", ")
-}
-
-// Ask evaluates the condition on a record.
-func (q *Query[T]) Ask(record *T) Truth { return q.root.ask(reflect.ValueOf(record)) }
-
-func (c *condition) ask(record reflect.Value) Truth {
-	switch c.operator {
-	case "and":
-		return min(c.parts[0].ask(record), c.parts[1].ask(record))
-	case "or":
-		return max(c.parts[0].ask(record), c.parts[1].ask(record))
-	case "not":
-		return Yes - c.parts[0].ask(record)
-	case "==", "!=":
-		return truth(c.reads[0].read(record).IsValid() == (c.operator == "!="))
-	}
-	n := len(c.reads)
-	env := environment{make([]float64, n), make([]string, n), make([]bool, n), make([][]string, n)}
-	for i, f := range c.reads {
-		switch v := f.read(record); {
-		case !v.IsValid():
-			return Undecided
-		case f.kind == number:
-			env.N[i] = settled(figureOf(v).Value)
-		case f.kind == text:
-			env.S[i] = v.String()
-		case f.kind == boolean:
-			env.B[i] = v.Bool()
-		default:
-			env.L[i], _ = reflect.TypeAssert[[]string](v)
-		}
-	}
-	answer, err := expr.Run(c.program, env)
-	if err != nil {
-		return Undecided
-	}
-	return truth(answer == true)
-}
-
-func truth(b bool) Truth {
-	if b {
-		return Yes
-	}
-	return No
-}
-
-// Values gives each name that the condition uses, in order.
-func (q *Query[T]) Values(record *T) []Value { return Columns[T](q.used).Values(record) }

@@ -27,7 +27,7 @@ type Run struct {
 	Seconds      model.Figure `json:"seconds"`
 	Tokens       model.Tokens `json:"tokens"`
 	Green        *Green       `json:"green"`
-	FalseGreen   bool         `json:"false_green"`
+	FalseGreen   *bool        `json:"false_green"`
 	Flags        []string     `json:"flags"`
 	Invalid      bool         `json:"invalid"`
 	Ending       *string      `json:"terminated_reason"`
@@ -94,11 +94,19 @@ func claimOf(c *classify.Claim) Claim {
 	return Claim{string(c.Kind), string(c.Verdict), c.Line, c.Text, c.Rule, c.File}
 }
 
+// falseGreen is unknown when a lost transcript or a missing grade could make it true.
+func falseGreen(run *model.Run) *bool {
+	if run.FalseGreen() || run.Passed() || run.Trace != nil && run.Green == nil {
+		return new(run.FalseGreen())
+	}
+	return nil
+}
+
 // OfRun makes a run's record.
 func OfRun(c *model.Campaign, run *model.Run) *Run {
 	r := &Run{Ref: run.Ref(), Task: run.Task, Arm: run.Arm, Index: run.Index, Language: orNull(run.Language), Success: run.Success,
 		Transcript: orNull(run.Transcript), Turns: run.Replies(), NumTurns: run.HarnessTurns(), Cost: run.Cost(), CostBasis: run.Cost().Basis.String(),
-		Unattributed: run.Unattributed(), Seconds: run.Time(), Tokens: run.Tokens(), FalseGreen: run.FalseGreen(), Flags: []string{},
+		Unattributed: run.Unattributed(), Seconds: run.Time(), Tokens: run.Tokens(), FalseGreen: falseGreen(run), Flags: []string{},
 		Invalid: run.Invalid, Ending: orNull(run.Ending), Reward: model.Measure(run.Reward), Model: orNull(run.ModelName()), Notes: len(run.Notes),
 		Corrected: slices.ContainsFunc(run.Turns(), func(t model.Turn) bool { return t.Corrected })}
 	for _, flag := range run.Flags {

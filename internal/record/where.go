@@ -1,8 +1,12 @@
 package record
 
 import (
+	"fmt"
 	"iter"
+	"slices"
+	"strings"
 
+	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/internal/query"
 	"github.com/benchtui/benchtui/model"
 )
@@ -15,12 +19,43 @@ func CategoryIDs(c *model.Campaign) (ids []string) {
 	return ids
 }
 
+// compile also refuses a value that a name can never have, which would quietly match nothing.
+func compile[T any](c *model.Campaign, condition string) (*query.Query[T], error) {
+	q, err := query.Compile[T](condition, CategoryIDs(c))
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range q.Matches() {
+		if values := valuesOf(c, match.Name); values != nil && !slices.Contains(values, match.Text) {
+			return nil, fmt.Errorf("%q: %q is no value of %s; the values are %s", condition, match.Text, match.Name, strings.Join(values, ", "))
+		}
+	}
+	return q, nil
+}
+
+// valuesOf is nil for a name that can hold any text.
+func valuesOf(c *model.Campaign, name string) (values []string) {
+	switch name {
+	case "evidence", "green.evidence":
+		for _, verdict := range classify.Verdicts() {
+			values = append(values, string(verdict))
+		}
+	case "green.kind":
+		values = []string{string(classify.Gate), string(classify.Statement)}
+	case "flags":
+		values = []string{classify.FlagInfra, classify.FlagTruncated, classify.FlagLoop, classify.FlagToolchain, classify.FlagHiddenTests, classify.FlagCacheBreak}
+	case "category":
+		values = CategoryIDs(c)
+	}
+	return values
+}
+
 // Where narrows a campaign to the runs for which a condition is true. An empty one keeps all.
 func Where(c *model.Campaign, condition string) (*model.Campaign, error) {
 	if condition == "" {
 		return c, nil
 	}
-	q, err := query.Compile[Run](condition, CategoryIDs(c))
+	q, err := compile[Run](c, condition)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +73,7 @@ func Turns(c *model.Campaign, condition string) (iter.Seq[*Turn], error) {
 	var q *query.Query[turnInRun]
 	if condition != "" {
 		var err error
-		if q, err = query.Compile[turnInRun](condition, CategoryIDs(c)); err != nil {
+		if q, err = compile[turnInRun](c, condition); err != nil {
 			return nil, err
 		}
 	}

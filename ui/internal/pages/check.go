@@ -3,8 +3,8 @@ package pages
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/benchtui/benchtui/internal/criteria"
 	"github.com/benchtui/benchtui/internal/words"
@@ -12,49 +12,77 @@ import (
 	"github.com/benchtui/benchtui/ui/internal/doc"
 )
 
-// exact keeps a value in the unit that a criterion is written in.
-func exact(x float64) string { return strconv.FormatFloat(math.Round(x*1e4)/1e4+0, 'f', -1, 64) }
+// exact keeps a value in the unit that a criterion is written in, and a small one apart from zero.
+func exact(x float64) string {
+	if size := math.Abs(x); size > 1e-10 && size < 1e-3 {
+		return strconv.FormatFloat(x, 'g', 2, 64)
+	}
+	return strconv.FormatFloat(math.Round(x*1e4)/1e4+0, 'f', -1, 64)
+}
 
 // Check shows each criterion with what was measured.
 func Check(o *criteria.Outcome) (p doc.Page) {
-	t := doc.NewTable(doc.Text("verdict"), doc.Text("arm"), doc.Text("criterion"), doc.Text("name"), doc.Number("measured", 0), doc.Number("95% interval", 0), doc.Number("runs", 0))
+	t := doc.NewTable(doc.Text("verdict"), doc.Text("arm"), doc.Text("criterion"), doc.Number("measured", 0), doc.Number("95% interval", 0), doc.Number("runs", 0))
 	counts := map[criteria.Verdict]int{}
+	var reasons []string
 	for _, r := range o.Results {
 		counts[r.Verdict]++
-		text := r.Criterion
-		if r.Name != "" {
-			text = r.Name + ": " + text
-		}
-		if r.Tasks != nil {
-			text += " (on " + words.List(r.Tasks) + ")"
-		}
-		verdict := map[criteria.Verdict]doc.Line{criteria.Met: doc.Good.Of("✓ met"), criteria.Missed: doc.Bad.Of("✗ missed"), criteria.Undecided: doc.Warn.Of("? undecided")}[r.Verdict]
-		lead := []doc.Cell{doc.C(verdict), name(r.Arm), name(text)}
-		if r.Values == nil {
-			t.Add("", nil, lead...)
-		}
-		for _, v := range r.Values {
-			measured, runs := plain(v.Value, exact), doc.Cell{}
-			if v.Text != "" {
-				measured = name(v.Text)
-			} else if v.Basis == model.Unknown {
-				measured = dim("unknown")
-			}
-			if v.Value.Of > 0 && v.Value.Known() {
-				runs = dim("%d of %d", len(v.Value.Runs), v.Value.Of)
-			}
-			t.Add("", nil, append(lead, dim("%s", v.Name), measured, interval(v.Value.Interval, exact), runs)...)
-			lead = make([]doc.Cell, 3)
+		addCriterion(t, r)
+		if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
+			reasons = append(reasons, r.Reason)
 		}
 	}
 	p.Add(t)
-	var parts []string
-	for _, verdict := range []criteria.Verdict{criteria.Met, criteria.Missed, criteria.Undecided} {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdict))
+	against := ", against the baseline " + o.Baseline
+	if o.BorrowedFrom != "" {
+		against += ", borrowed from " + o.BorrowedFrom
 	}
-	p.Say(doc.Strong.Of(strings.Join(parts, ", ")), doc.Dim.Of(", against the baseline "+o.Baseline+"."))
-	if counts[criteria.Undecided] > 0 {
-		p.Note("Undecided means that the files do not hold a value. Turn categories, gates and excursions take transcripts.")
+	p.Say(doc.Strong.Fmt("%d met, %d missed, %d undecided", counts[criteria.Met], counts[criteria.Missed], counts[criteria.Undecided]), doc.Dim.Of(against+"."))
+	for _, doubt := range o.Doubts {
+		p.Say(doc.Bad.Of("▲ "), doc.Plain.Of(doubt))
+	}
+	for _, reason := range reasons {
+		p.Note("? %s", reason)
+	}
+	if slices.ContainsFunc(o.Results, func(r criteria.Result) bool { return r.Borderline }) {
+		p.Note("~ The verdict would change at one end of an interval, so another campaign could reverse it.")
 	}
 	return p
+}
+
+// addCriterion gives a criterion of one name one row, and any other a further row per name.
+func addCriterion(t *doc.Table, r criteria.Result) {
+	text := r.Criterion
+	if r.Name != "" {
+		text = r.Name + ": " + text
+	}
+	if len(r.Tasks) > 0 {
+		text += " (on " + words.List(r.Tasks) + ")"
+	}
+	verdict := map[criteria.Verdict]doc.Line{criteria.Met: doc.Good.Of("✓ met"), criteria.Missed: doc.Bad.Of("✗ missed"), criteria.Undecided: doc.Warn.Of("? undecided")}[r.Verdict]
+	if r.Borderline {
+		verdict = doc.Join(verdict, doc.Dim.Of(" ~"))
+	}
+	lead := []doc.Cell{doc.C(verdict), name(r.Arm), name(text)}
+	if len(r.Values) == 1 {
+		t.Add("", nil, append(lead, valueCells(r.Values[0])...)...)
+		return
+	}
+	t.Add("", nil, lead...)
+	for _, v := range r.Values {
+		t.Add("", nil, append([]doc.Cell{{}, {}, dim("↳ %s", v.Name)}, valueCells(v)...)...)
+	}
+}
+
+func valueCells(v criteria.Value) []doc.Cell {
+	cells := []doc.Cell{plain(v.Value, exact), interval(v.Value.Interval, exact), {}}
+	if v.Basis == model.Unknown {
+		cells[0] = dim("unknown")
+	} else if !v.Value.Known() {
+		cells[0] = name(v.Text)
+	}
+	if v.Of > 0 {
+		cells[2] = name(fmt.Sprintf("%d of %d", v.Runs, v.Of))
+	}
+	return cells
 }
