@@ -20,19 +20,19 @@ type action struct {
 }
 
 func (a *action) matches(r *ruleset.Rule) bool {
-	return (len(r.Access) == 0 || slices.Contains(r.Access, a.access.String())) &&
+	return (len(r.Command) == 0 || len(a.words) > 0 && r.Command.Match(a.words)) &&
+		(len(r.Access) == 0 || a.access != shell.None && slices.Contains(r.Access, a.access.String())) &&
 		(len(r.Path) == 0 || a.path != "" && r.Path.Match(a.path)) &&
-		(len(r.Command) == 0 || r.Command.Match(a.words)) &&
 		(len(r.Tool) == 0 || r.Tool.Match(a.tool)) &&
 		(len(r.Subject) == 0 || r.Subject.Match(a.subject))
 }
 
 // kitLabel labels an action that belongs to a category other than task work.
-func (r *Rules) kitLabel(a *action) (Label, bool) { return r.firstRule(a, false) }
+func (r *Rules) kitLabel(a *action) (Label, bool) { return firstRule(r.kitRules, a) }
 
-func (r *Rules) firstRule(a *action, task bool) (Label, bool) {
-	for i := range r.set.Rules {
-		if rule := &r.set.Rules[i]; (rule.Category == Task) == task && a.matches(rule) {
+func firstRule(rules []*ruleset.Rule, a *action) (Label, bool) {
+	for _, rule := range rules {
+		if a.matches(rule) {
 			return Label{Category: rule.Category, Activity: rule.Activity, Rule: rule.ID}, true
 		}
 	}
@@ -47,7 +47,7 @@ func (r *Rules) label(a *action) Label {
 }
 
 func (r *Rules) taskLabel(a *action) Label {
-	if label, ok := r.firstRule(a, true); ok {
+	if label, ok := firstRule(r.taskRules, a); ok {
 		return label
 	}
 	return Label{Category: Task, Activity: "other", Rule: FallbackRule}
@@ -83,6 +83,10 @@ func commandName(words []string) string {
 // spread shares a call equally among its distinct categories, and each
 // category equally among its distinct labels.
 func spread(labels []Label) []Label {
+	if len(labels) == 1 {
+		labels[0].Share = 1
+		return labels
+	}
 	var distinct []Label
 	perCategory := map[string]int{}
 	for _, label := range labels {

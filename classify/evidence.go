@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchtui/benchtui/classify/internal/gate"
+	"github.com/benchtui/benchtui/classify/internal/match"
 	"github.com/benchtui/benchtui/classify/internal/runner"
 	"github.com/benchtui/benchtui/classify/internal/shell"
 	"github.com/benchtui/benchtui/internal/safe"
@@ -184,7 +185,7 @@ func (v *review) readLateOutput(call *transcript.Call, info *Call) {
 	if call.Kind == transcript.Read {
 		output, _ = transcript.Unnumber(output)
 	}
-	if reading := runner.Recognise(output, v.set.Runners, runner.Cut{}); reading.Outcome >= runner.Passed {
+	if reading := runner.Recognise(new(match.Text).Reset(output), v.set.Runners, runner.Cut{}); reading.Outcome >= runner.Passed {
 		v.recordOutcome(reading, call, info)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchtui/benchtui/classify/internal/gate"
+	"github.com/benchtui/benchtui/classify/internal/match"
 	"github.com/benchtui/benchtui/classify/internal/ruleset"
 	"github.com/benchtui/benchtui/classify/internal/runner"
 	"github.com/benchtui/benchtui/internal/safe"
@@ -14,13 +15,7 @@ import (
 // maxOutput bounds what is read at each end of an output; runners sum up at the end.
 const maxOutput = 1 << 20
 
-func readable(output transcript.Text) string {
-	text := output.String()
-	if len(text) > 2*maxOutput {
-		text = text[:maxOutput] + "\n" + text[len(text)-maxOutput:]
-	}
-	return safe.Text(text)
-}
+func readable(output transcript.Text) string { return safe.Text(output.Ends(maxOutput)) }
 
 // memo holds an answer that is worked out at most once.
 type memo[T any] struct {
@@ -40,12 +35,15 @@ func (m *memo[T]) get(compute func() T) T {
 type output struct {
 	stored transcript.Text
 	set    *ruleset.Set
+	// table is lent by the review, which reads one output at a time.
+	table *match.Text
 
 	decoded, notFound memo[string]
+	prepared          memo[*match.Text]
 	lines             memo[int]
 	passes, commits   memo[bool]
 	unread            memo[map[string]bool]
-	readings          map[question]runner.Reading
+	readings          []answered
 	answers           map[*gate.Gate][]gate.Result
 }
 
@@ -54,31 +52,37 @@ type question struct {
 	cut    runner.Cut
 }
 
+type answered struct {
+	question
+	reading runner.Reading
+}
+
 func (o *output) text() string { return o.decoded.get(func() string { return readable(o.stored) }) }
+
+func (o *output) searchable() *match.Text {
+	return o.prepared.get(func() *match.Text { return o.table.Reset(o.text()) })
+}
 
 // tests reads a test run. With no runner called, only a runner's own lines count.
 func (o *output) tests(called *runner.Runner, pipe [][]string) runner.Reading {
 	q := question{called, runner.CutBy(pipe, o.lines.get(func() int { return strings.Count(o.text(), "\n") + 1 }))}
 	// Of a large output, Claude Code shows only the start.
 	q.cut.End = q.cut.End || strings.HasPrefix(o.text(), "<persisted-output>")
-	reading, known := o.readings[q]
-	switch {
-	case known:
-		return reading
-	case called == nil:
-		reading = runner.Recognise(o.text(), o.set.Runners, q.cut)
-	default:
-		reading = runner.Read(o.text(), called, o.set.Runners, &o.set.Tests, q.cut)
+	if i := slices.IndexFunc(o.readings, func(a answered) bool { return a.question == q }); i >= 0 {
+		return o.readings[i].reading
 	}
-	if o.readings == nil {
-		o.readings = map[question]runner.Reading{}
+	var reading runner.Reading
+	if called == nil {
+		reading = runner.Recognise(o.searchable(), o.set.Runners, q.cut)
+	} else {
+		reading = runner.Read(o.searchable(), called, o.set.Runners, &o.set.Tests, q.cut)
 	}
-	o.readings[q] = reading
+	o.readings = append(o.readings, answered{q, reading})
 	return reading
 }
 
 func (o *output) showsPass() bool {
-	return o.passes.get(func() bool { return runner.ShowsPass(o.text(), o.set.Runners) })
+	return o.passes.get(func() bool { return runner.ShowsPass(o.searchable(), o.set.Runners) })
 }
 
 // nextAnswer gives a gate's answers one by one, for a script that calls it again.
@@ -100,7 +104,7 @@ func (o *output) nextAnswer(g *gate.Gate) (next gate.Result) {
 // complaint is the line which says that a command was not found, or "".
 func (o *output) complaint() string {
 	return o.notFound.get(func() string {
-		line, _ := o.set.Tests.Missing.Find(o.text())
+		line, _ := o.searchable().Find(o.set.Tests.Missing)
 		return line
 	})
 }
@@ -108,10 +112,13 @@ func (o *output) complaint() string {
 // couldNotRead reports whether a tool complained of a file with this base name.
 func (o *output) couldNotRead(name string) bool {
 	return o.unread.get(func() map[string]bool {
-		names := map[string]bool{}
+		var names map[string]bool
 		for _, complaint := range []string{": No such file", "' for reading", ": Aucun fichier", ": Permission denied"} {
 			for before, rest, found := strings.Cut(o.stored.Stored(), complaint); found; before, rest, found = strings.Cut(rest, complaint) {
 				before = strings.TrimRight(before, " '")
+				if names == nil {
+					names = map[string]bool{}
+				}
 				names[before[strings.LastIndexAny(before, "/ '")+1:]] = true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchtui/benchtui/classify/internal/match"
 	"github.com/benchtui/benchtui/classify/internal/shell"
 	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/transcript"
@@ -28,6 +29,7 @@ type review struct {
 	todos  map[string]bool
 	repeat repetition
 	absent []absence
+	table  match.Text
 }
 
 // Analyze labels a session's calls and weighs its claims.
@@ -37,6 +39,8 @@ func (r *Rules) Analyze(s *transcript.Session) *Analysis {
 		v.root = shell.Resolve("", s.Dir)
 	}
 	v.dir, v.Turns = v.root, make([]Turn, len(s.Turns))
+	calls := countCalls(s)
+	v.Calls, v.Touches = make([]Call, 0, calls), make([]Touch, 0, calls)
 	categories := r.Categories()
 	for i, turn := range s.Turns {
 		v.turn = i + 1
@@ -48,6 +52,15 @@ func (r *Rules) Analyze(s *transcript.Session) *Analysis {
 	v.flagSession(s)
 	analysis := v.Analysis // A copy, so that the review's hold on the transcript ends here.
 	return &analysis
+}
+
+func countCalls(s *transcript.Session) (n int) {
+	for _, main := range s.Turns {
+		for turn := range main.WithSubagents() {
+			n += len(turn.Calls)
+		}
+	}
+	return n
 }
 
 // Explain labels a shell command as if it had printed output.
@@ -94,19 +107,18 @@ func (v *review) readProse(p transcript.Prose) {
 
 func (v *review) readCall(call *transcript.Call, file string) []Label {
 	v.file = file
-	info := Call{Turn: v.turn, Line: call.Line, File: file, ID: call.ID}
+	at := len(v.Calls)
+	v.Calls = append(v.Calls, Call{Turn: v.turn, Line: call.Line, File: file, ID: call.ID})
 	if !v.nested {
 		v.Facts.CallsAfterGate++
 		v.watchForLoop(call)
 	}
 	var labels []Label
 	if call.Kind == transcript.Shell {
-		labels = v.readShell(call, &info)
+		labels = v.readShell(call, &v.Calls[at])
 	} else {
-		labels = v.readTool(call, &info)
+		labels = v.readTool(call, &v.Calls[at])
 	}
-	at := len(v.Calls)
-	v.Calls = append(v.Calls, info)
 	// A sub-agent's work labels its call, unless a rule names the call itself.
 	if inner := v.readSubagent(call); len(inner) > 0 && labels[0].Category == Task {
 		labels = inner

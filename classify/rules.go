@@ -24,6 +24,8 @@ type RuleFile struct{ Name, Text string }
 type Rules struct {
 	set   ruleset.Set
 	files []RuleFile
+	// Each of the set's rules is in one of these, in order.
+	kitRules, taskRules []*ruleset.Rule
 }
 
 // NewRules returns the built-in rules, extended and overridden by each file in turn.
@@ -44,6 +46,13 @@ func NewRules(extra ...RuleFile) (*Rules, error) {
 	for _, file := range r.files {
 		if err := r.set.Add(file.Name, file.Text); err != nil {
 			return nil, err
+		}
+	}
+	for i := range r.set.Rules {
+		if rule := &r.set.Rules[i]; rule.Category == Task {
+			r.taskRules = append(r.taskRules, rule)
+		} else {
+			r.kitRules = append(r.kitRules, rule)
 		}
 	}
 	return r, nil

@@ -93,8 +93,11 @@ func (t *Trace) normalise(total float64) {
 }
 
 func openAccounts(s *transcript.Session, prices *Prices) (accounts []*account) {
+	lastID, name := "", prices.short("")
 	open := func(id string) *account {
-		name := prices.short(id)
+		if id != lastID { // Nearly every turn has the model of the one before.
+			lastID, name = id, prices.short(id)
+		}
 		if i := slices.IndexFunc(accounts, func(a *account) bool { return a.model == name }); i >= 0 {
 			return accounts[i]
 		}
@@ -120,6 +123,9 @@ func openAccounts(s *transcript.Session, prices *Prices) (accounts []*account) {
 				a = largest // The bill covers everything, under a name of its own.
 			}
 			r := reply{payer: i, main: turn == main, tokens: turn.Tokens, written: written(turn), counted: turn.OutputMeasured}
+			if a.replies == nil && i == 0 { // The first turn's model usually writes them all.
+				a.replies = make([]reply, 0, len(s.Turns))
+			}
 			a.replies = append(a.replies, r)
 		}
 	}
@@ -136,7 +142,10 @@ func openAccounts(s *transcript.Session, prices *Prices) (accounts []*account) {
 // written is the size of all that a reply holds, as a weight for its output.
 func written(turn *transcript.Turn) int {
 	size := 1
-	for _, p := range slices.Concat(turn.Prose, turn.Thinking) {
+	for _, p := range turn.Prose {
+		size += p.Text.Size()
+	}
+	for _, p := range turn.Thinking {
 		size += p.Text.Size()
 	}
 	for _, call := range turn.Calls {

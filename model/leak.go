@@ -12,17 +12,18 @@ import (
 // findLeak finds the first call that reached the grader's tests.
 func findLeak(touches []classify.Touch, dir string, task Task) *classify.Mark {
 	dir = strings.TrimPrefix(dir, "/private")
+	prefix := dir + "/"
 	for _, touch := range touches {
-		local, inside := strings.CutPrefix(touch.Text, dir+"/")
+		local, inside := strings.CutPrefix(touch.Text, prefix)
 		if dir == "" {
 			inside = !path.IsAbs(local) && !strings.HasPrefix(local, "..")
 		}
 		why := ""
-		switch segments := strings.Split(local, "/"); {
+		switch {
 		case touch.Text == dir:
-		case slices.Contains(segments, "hidden-tests"):
+		case hasSegment(local, "hidden-tests"):
 			why = "the grader's folder"
-		case slices.Contains(segments, "polyglot-benchmark") && !strings.Contains(dir, "polyglot-benchmark"):
+		case hasSegment(local, "polyglot-benchmark") && !strings.Contains(dir, "polyglot-benchmark"):
 			why = "the exercise's source, tests included"
 		case !inside && inOtherRun(touch.Text, dir):
 			why = "another run's folder, where the grader copies its tests"
@@ -36,6 +37,10 @@ func findLeak(touches []classify.Touch, dir string, task Task) *classify.Mark {
 		}
 	}
 	return nil
+}
+
+func hasSegment(file, name string) bool {
+	return strings.Contains(file, name) && slices.Contains(strings.Split(file, "/"), name)
 }
 
 // inOtherRun reports whether file is under TASK/ARM/runN for dir's task.

@@ -83,9 +83,10 @@ func Digest(s *transcript.Session, a *classify.Analysis, task Task, prices *Pric
 	if t.seconds == nil && !s.Truncated && s.End.After(s.Start) {
 		t.seconds = new(s.End.Sub(s.Start).Seconds())
 	}
-	anchors := fnv.New64a()
+	anchors, identity := fnv.New64a(), []byte(nil)
 	for i, turn := range s.Turns {
-		identify(anchors, turn)
+		identity = identify(identity[:0], turn)
+		_, _ = anchors.Write(identity) // A hash cannot fail.
 		t.Turns[i] = Turn{Turn: a.Turns[i], Line: turn.Line, Context: turn.Tokens.Context(), Anchor: anchors.Sum64()}
 		t.Identified, t.Peak = turn.ID != "", max(t.Peak, turn.Tokens.Context())
 	}
@@ -98,15 +99,19 @@ func Digest(s *transcript.Session, a *classify.Analysis, task Task, prices *Pric
 	return t
 }
 
-// identify writes what is already there when a turn's first line is.
-func identify(w io.Writer, turn *transcript.Turn) {
-	opening := ""
+// identify appends what is already there when a turn's first line is.
+func identify(b []byte, turn *transcript.Turn) []byte {
+	const maxOpening = 200
+	b = append(append(b, turn.ID...), 0)
+	end := len(b) + maxOpening
 	if len(turn.Prose) > 0 && (len(turn.Calls) == 0 || turn.Prose[0].Line <= turn.Calls[0].Line) {
-		opening = turn.Prose[0].Text.String()
+		b = append(b, turn.Prose[0].Text.Head(maxOpening)...)
 	} else if len(turn.Calls) > 0 {
-		opening = turn.Calls[0].Tool + turn.Calls[0].Command + turn.Calls[0].Path
+		for _, part := range []string{turn.Calls[0].Tool, turn.Calls[0].Command, turn.Calls[0].Path} {
+			b = append(b, part[:min(len(part), end-len(b))]...)
+		}
 	}
-	_, _ = io.WriteString(w, turn.ID+"\x00"+opening[:min(len(opening), 200)]+"\x00") // A hash cannot fail.
+	return append(b, 0)
 }
 
 // time gives each turn the span from the end of the one before to its own end.
@@ -146,7 +151,10 @@ func (t *Trace) readEvents(s *transcript.Session, task Task) {
 		if event.Seconds != nil {
 			t.hooks.seconds = new(*cmp.Or(t.hooks.seconds, new(0.0)) + *event.Seconds)
 		}
-		if text := event.Text.String(); event.After == 0 && event.Name == "SessionStart" && strings.TrimSpace(text) != "" {
+		if event.After > 0 || event.Name != "SessionStart" {
+			continue
+		}
+		if text := event.Text.String(); strings.TrimSpace(text) != "" {
 			t.hooks.injectedBytes += len(text)
 			t.hooks.start = classify.Mark{Line: event.Line, Text: safe.Clip(text, 60)}
 			directives = append(directives, text)

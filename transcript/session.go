@@ -33,6 +33,8 @@ type Session struct {
 	// Parts names the other files that were read, such as sub-agents' logs.
 	Parts    []string
 	Problems []Problem
+	// Buffer is memory that the session's strings point into; see formats.Recycle.
+	Buffer []byte
 }
 
 // Totals are a session's own closing figures. Nil is not reported.

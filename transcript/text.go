@@ -55,6 +55,35 @@ func (t Text) String() string {
 	return strings.Join(parts, "\n")
 }
 
+// Head is the first n bytes of String, and decodes little more than those.
+func (t Text) Head(n int) string {
+	if t.isLongString(n) {
+		t = PlainText(jsonl.Unescape(t.raw[1:storedAtMost(n)]))
+	}
+	text := t.String()
+	return text[:min(len(text), n)]
+}
+
+// Ends is String, less all but n bytes at each end. A newline stands for what is left out.
+func (t Text) Ends(n int) string {
+	if t.isLongString(2 * n) {
+		tail := jsonl.Unescape(t.raw[len(t.raw)-storedAtMost(n) : len(t.raw)-1])
+		return t.Head(n) + "\n" + tail[len(tail)-n:]
+	}
+	text := t.String()
+	if len(text) > 2*n {
+		return text[:n] + "\n" + text[len(text)-n:]
+	}
+	return text
+}
+
+// storedAtMost allows for six bytes a byte, as in \u0000, and for a cut inside an escape.
+func storedAtMost(n int) int { return 6 * (n + 16) }
+
+func (t Text) isLongString(n int) bool {
+	return t.encoded && t.raw[0] == '"' && len(t.raw) > storedAtMost(n)
+}
+
 // Unnumber removes the line numbers that read tools put before a file's lines,
 // and whatever follows the last of them. First is the first line's number; if
 // it is 0, the text had no numbers and is returned whole.

@@ -19,8 +19,9 @@ const (
 type lines struct {
 	r      io.Reader
 	unread []byte
-	hint   int
-	err    error
+	// expected is how many more bytes r is thought to hold.
+	expected int64
+	err      error
 }
 
 // next returns the next line. A line past MaxLine is skipped, not held.
@@ -72,16 +73,26 @@ func (l *lines) take(n int) string {
 
 func (l *lines) fill() {
 	if len(l.unread) == cap(l.unread) {
-		size := min(max(chunkSize, 4*len(l.unread)), MaxLine+1)
-		if l.hint > 0 {
-			size, l.hint = min(l.hint+1, chunkSize), 0
-		}
-		l.unread = append(make([]byte, 0, size), l.unread...)
+		l.unread = append(make([]byte, 0, l.nextSize()), l.unread...)
 	}
 	for len(l.unread) < cap(l.unread) && l.err == nil {
 		var n int
 		n, l.err = l.r.Read(l.unread[len(l.unread):cap(l.unread)])
-		l.unread = l.unread[:len(l.unread)+n]
+		l.unread, l.expected = l.unread[:len(l.unread)+n], l.expected-int64(n)
+	}
+}
+
+// nextSize gives a line that outgrows its chunk room for the rest of the file
+// at once, so that it is not copied again and again.
+func (l *lines) nextSize() int {
+	held := int64(len(l.unread))
+	switch whole := held + l.expected + 1; {
+	case l.expected <= 0:
+		return int(min(max(chunkSize, 4*held), MaxLine+1))
+	case held < chunkSize:
+		return int(min(whole, held+chunkSize))
+	default:
+		return int(min(max(whole, 2*held), MaxLine+1))
 	}
 }
 

@@ -48,8 +48,11 @@ type Scanner struct {
 
 // NewScanner reads from r, whose size is about sizeHint bytes.
 func NewScanner(r io.Reader, sizeHint int64) *Scanner {
-	return &Scanner{lines: lines{r: r, hint: int(min(sizeHint, chunkSize))}}
+	return &Scanner{lines: lines{r: r, expected: sizeHint}}
 }
+
+// Use makes the scanner fill buffer before it allocates. Call it before reading.
+func (s *Scanner) Use(buffer []byte) { s.lines.unread = buffer[:0] }
 
 // Line is the number of the last line read.
 func (s *Scanner) Line() int { return s.line }

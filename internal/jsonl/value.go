@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/araddon/dateparse"
-	"github.com/tidwall/gjson"
 )
 
 // Value is a JSON value that is decoded only when asked. The zero Value is absent.
@@ -128,14 +127,6 @@ func (v Value) Str() string {
 	return v.Raw()
 }
 
-// Unquote decodes a whole JSON string.
-func Unquote(raw string) string {
-	if strings.IndexByte(raw, '\\') < 0 {
-		return raw[1 : len(raw)-1]
-	}
-	return gjson.Parse(raw).Str
-}
-
 // Float reads a finite number, bare or in a string.
 func (v Value) Float() (float64, bool) {
 	text := strings.TrimSpace(v.Str())
@@ -162,6 +153,13 @@ func (v Value) Amount() *float64 {
 
 // Count reads a count. Anything else is 0.
 func (v Value) Count() int64 {
+	if raw := v.Raw(); raw == "" {
+		return 0
+	} else if raw[0]-'0' < 10 {
+		if n, err := strconv.Atoi(raw); err == nil && float64(n) <= maxAmount {
+			return int64(n) // Usage is most of the numbers read, and is spared the float parser.
+		}
+	}
 	if f, ok := v.Float(); ok && f >= 0 && f <= maxAmount {
 		return int64(f)
 	}

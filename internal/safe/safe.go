@@ -15,15 +15,49 @@ import (
 // Newlines and tabs stay; a lone carriage return becomes a newline, so that
 // what it would have overwritten stays visible.
 func Text(s string) string {
-	if isPlain(s) {
+	plain := plainLength(s)
+	if plain == len(s) {
 		return s
 	}
-	s = strings.ToValidUTF8(s, "\ufffd")
-	// C1 controls become their two-byte forms, which Strip knows in UTF-8 text.
-	s = controls.Replace(s)
 	var b strings.Builder
-	// Line by line, so that an unterminated sequence hides no more than its line.
-	for line := range strings.Lines(s) {
+	b.Grow(len(s))
+	for s != "" {
+		b.WriteString(s[:plain])
+		s = s[plain:]
+		if n := colourLength(s); n > 0 {
+			s = s[n:]
+		} else {
+			// Line by line, so that an unterminated sequence hides no more than its line.
+			end := strings.IndexByte(s, '\n') + 1
+			if end == 0 {
+				end = len(s)
+			}
+			writeCleaned(&b, s[:end])
+			s = s[end:]
+		}
+		plain = plainLength(s)
+	}
+	return b.String()
+}
+
+// colourLength measures the colour sequence that opens s. Test output is full of them.
+func colourLength(s string) int {
+	if !strings.HasPrefix(s, "\x1b[") {
+		return 0
+	}
+	end := 2
+	for end < len(s) && (s[end] >= '0' && s[end] <= '9' || s[end] == ';') {
+		end++
+	}
+	if end == len(s) || s[end] != 'm' {
+		return 0
+	}
+	return end + 1
+}
+
+func writeCleaned(b *strings.Builder, s string) {
+	// C1 controls become their two-byte forms, which Strip knows in UTF-8 text.
+	for line := range strings.Lines(controls.Replace(strings.ToValidUTF8(s, "\ufffd"))) {
 		body, ended := strings.CutSuffix(line, "\n")
 		if strings.IndexByte(body, ansi.ESC) >= 0 {
 			body = strings.ToValidUTF8(ansi.Strip(body), "")
@@ -33,7 +67,6 @@ func Text(s string) string {
 			b.WriteByte('\n')
 		}
 	}
-	return b.String()
 }
 
 var controls = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u009b", "\x1b[", "\u009d", "\x1b]", "\u009c", "\x1b\\", "\u0090", "\x1bP")
@@ -50,20 +83,38 @@ func visible(r rune) rune {
 	return r
 }
 
-func isPlain(s string) bool {
+// plainLength measures the start of s that needs no cleaning.
+func plainLength(s string) int {
 	for i := 0; i < len(s); {
-		c := s[i]
-		if c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
+		if i+8 <= len(s) && arePlain(s[i:i+8]) {
+			i += 8
+			continue
+		}
+		if plainASCII[s[i]] == 1 {
 			i++
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		if r == utf8.RuneError || visible(r) != r {
-			return false
+			return i
 		}
 		i += size
 	}
-	return true
+	return len(s)
+}
+
+// plainASCII holds numbers, so that eight bytes are tested with one branch.
+var plainASCII = func() (table [256]uint8) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = 1
+	}
+	table['\n'], table['\t'] = 1, 1
+	return table
+}()
+
+func arePlain(s string) bool {
+	t := &plainASCII
+	return t[s[7]]&t[s[6]]&t[s[5]]&t[s[4]]&t[s[3]]&t[s[2]]&t[s[1]]&t[s[0]] == 1
 }
 
 var flatten = strings.NewReplacer("\n", " ", "\t", "    ")
@@ -81,7 +132,22 @@ func Clip(s string, limit int) string {
 		}
 		s, tail = s[:limit], "…"
 	}
-	return strings.Clone(strings.Join(strings.Fields(Text(s)), " ") + tail)
+	if s = Text(s); !singlySpaced(s) {
+		s = strings.Join(strings.Fields(s), " ")
+	}
+	return strings.Clone(s + tail)
+}
+
+// singlySpaced reports whether s is ASCII words with one space between each.
+func singlySpaced(s string) bool {
+	last := byte(' ')
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' || s[i] == ' ' && last == ' ' {
+			return false
+		}
+		last = s[i]
+	}
+	return last != ' '
 }
 
 var markdown = strings.NewReplacer(

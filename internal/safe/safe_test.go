@@ -39,7 +39,7 @@ func TestText(t *testing.T) {
 
 func TestLineAndClip(t *testing.T) {
 	expect(t, safe.Line, map[string]string{"a\r\nb\tc": "a b    c"})
-	expect(t, func(s string) string { return safe.Clip(s, 5) }, map[string]string{" a\n b ": "a b", "abcdéf": "abcd…", "ab\x1b[31mc": "ab…"})
+	expect(t, func(s string) string { return safe.Clip(s, 5) }, map[string]string{"\ta\n b\n": "a b", "a  b": "a b", "abcdéf": "abcd…", "ab\x1b[31mc": "ab…"})
 }
 
 func TestMarkdown(t *testing.T) {

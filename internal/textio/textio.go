@@ -86,7 +86,7 @@ func Open(fsys fs.FS, name string, limit int64) (*File, error) {
 		return nil, err
 	}
 	f := &File{Size: info.Size(), closers: []io.Closer{stored}}
-	plain, err := f.decompress(bufio.NewReader(stored))
+	plain, err := f.decompress(bufio.NewReaderSize(stored, peekSize))
 	if err != nil {
 		f.Close()
 		return nil, err
@@ -99,9 +99,9 @@ func (f *File) decompress(r *bufio.Reader) (io.Reader, error) {
 	magic, _ := r.Peek(4) // A short file is simply not compressed.
 	switch {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
-		return gzip.NewReader(r)
+		return gzip.NewReader(bufio.NewReader(r))
 	case bytes.Equal(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}):
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		z, err := zstd.NewReader(bufio.NewReader(r), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return nil, err
 		}

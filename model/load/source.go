@@ -120,6 +120,7 @@ func (s *Source) digest(e *entry, task model.Task) *reading {
 	if err != nil {
 		return &reading{stamp: e.stamp, err: err}
 	}
+	defer formats.Recycle(session) // A trace holds none of its memory.
 	task.ID = e.row.Task
 	return &reading{stamp: e.stamp, trace: model.Digest(session, s.opts.Rules.Analyze(session), task, s.opts.Prices), parts: session.Parts, problems: session.Problems}
 }

@@ -84,6 +84,10 @@ func (s *source) scan(name string, onText func(int, string), add func(jsonl.Reco
 	defer f.Close()
 	scanner := jsonl.NewScanner(f, f.Size)
 	scanner.Growing, scanner.OnText = s.opts.Growing, onText
+	if name == s.name {
+		s.session.Buffer = bufferFor(f.Size)
+		scanner.Use(s.session.Buffer)
+	}
 	var strange strangers
 	for rec := range scanner.Records() {
 		understood, more := add(rec)

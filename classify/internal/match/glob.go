@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -15,12 +16,31 @@ type Glob struct {
 	source string
 	// Braces are spelled out once, since most alternatives are then plain names.
 	alternatives []alternative
+	// initials has a bit for each byte that a match can start with.
+	initials uint64
 }
 
 type alternative struct {
 	pattern string
-	// literal must occur in any match; looking for it first is far cheaper.
-	literal string
+	// Any match holds literal and ends in suffix; looking for those first is far cheaper.
+	literal, suffix string
+}
+
+const wildcards = `*?[]\`
+
+func initial(s string) uint64 {
+	if s == "" {
+		return 1
+	}
+	return 1 << (s[0] % 64)
+}
+
+func (g *Glob) add(pattern string) {
+	suffix := strings.TrimLeft(pattern[strings.LastIndexAny(pattern, wildcards)+1:], "/")
+	g.alternatives = append(g.alternatives, alternative{pattern, longestLiteral(pattern), suffix})
+	if g.initials |= initial(pattern); strings.IndexAny(pattern, wildcards) == 0 {
+		g.initials = math.MaxUint64
+	}
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -38,7 +58,7 @@ func (g *Glob) UnmarshalText(text []byte) error {
 			queue = append(queue, choices...)
 			continue
 		}
-		g.alternatives = append(g.alternatives, alternative{pattern, longestLiteral(pattern)})
+		g.add(pattern)
 		if folder, ok := strings.CutSuffix(pattern, "/**"); ok {
 			queue = append(queue, folder)
 		}
@@ -88,13 +108,15 @@ func longestLiteral(pattern string) (longest string) {
 }
 
 // Match reports whether s matches.
-func (g Glob) Match(s string) bool {
-	for _, a := range g.alternatives {
-		if len(a.literal) == len(a.pattern) {
+func (g *Glob) Match(s string) bool { return g.initials&initial(s) != 0 && g.match(s) }
+
+func (g *Glob) match(s string) bool {
+	for i := range g.alternatives {
+		if a := &g.alternatives[i]; len(a.literal) == len(a.pattern) {
 			if s == a.pattern {
 				return true
 			}
-		} else if strings.Contains(s, a.literal) && doublestar.MatchUnvalidated(a.pattern, s) {
+		} else if strings.HasSuffix(s, a.suffix) && strings.Contains(s, a.literal) && doublestar.MatchUnvalidated(a.pattern, s) {
 			return true
 		}
 	}

@@ -51,13 +51,14 @@ func (c *Command) Match(words []string) int {
 	if len(words) == 0 || c.name.source != "*" && !c.name.Match(words[0]) {
 		return 0
 	}
-	for _, option := range c.options {
-		if !slices.ContainsFunc(words[1:], option.Match) {
+	for i := range c.options {
+		if !slices.ContainsFunc(words[1:], c.options[i].Match) {
 			return 0
 		}
 	}
 	at, anywhere := 1, false
-	for _, want := range c.words {
+	for i := range c.words {
+		want := &c.words[i]
 		if want.source == "..." {
 			anywhere = true
 			continue
@@ -87,7 +88,14 @@ func (cs Commands) Match(words []string) bool { return cs.Covers(words) > 0 }
 
 // Covers is the count of words that the first matching pattern covers, or 0.
 func (cs Commands) Covers(words []string) int {
+	if len(words) == 0 {
+		return 0
+	}
+	first := initial(words[0])
 	for i := range cs {
+		if cs[i].name.initials&first == 0 {
+			continue
+		}
 		if n := cs[i].Match(words); n > 0 {
 			return n
 		}

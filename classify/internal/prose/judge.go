@@ -12,7 +12,7 @@ func judge(tokens []token) (s Statement, ok bool) {
 	}
 	claimed, failed, excused := "", false, false
 	for i, t := range tokens {
-		if !t.is(green | mark | whole | red | giveUp) {
+		if !t.is(decisive) {
 			continue
 		}
 		from, about := subjectOf(tokens, i)

@@ -60,14 +60,17 @@ const (
 	number
 	code
 	separator
-	// opener begins a phrase of several words.
+	// opener is the start of a longer phrase.
 	opener
+
+	// decisive words are those on which a verdict rests.
+	decisive = green | mark | whole | red | giveUp
 )
 
 // Lexicon is a Wording made ready for look-ups.
 type Lexicon struct {
 	roles    map[string]role
-	longest  int
+	cues     cues
 	patterns match.Patterns
 }
 
@@ -86,8 +89,11 @@ func (l *Lexicon) Add(w *Wording) {
 				continue
 			}
 			l.roles[phraseOf(words)] |= r
-			if l.longest = max(l.longest, len(words)); len(words) > 1 {
-				l.roles[words[0].text] |= opener
+			for n := 1; n < len(words); n++ {
+				l.roles[phraseOf(words[:n])] |= opener
+			}
+			if r&decisive != 0 {
+				l.cues.add(words)
 			}
 		}
 	}
@@ -115,11 +121,8 @@ func (l *Lexicon) tokens(buffer []token, sentence string) []token {
 	for i := 0; i < len(words); i++ {
 		t, roles := words[i], l.roles[words[i].text]
 		if roles&opener != 0 {
-			for n := min(l.longest, len(words)-i); n > 1; n-- {
-				if r := l.roles[phraseOf(words[i:i+n])]; r != 0 {
-					t.text, t.role, roles, i = phraseOf(words[i:i+n]), t.role&^number, r, i+n-1
-					break
-				}
+			if n, r := l.longestPhrase(words[i:]); n > 1 {
+				t.text, t.role, roles, i = phraseOf(words[i:i+n]), t.role&^number, r, i+n-1
 			}
 		}
 		if t.is(code) {
@@ -132,17 +135,32 @@ func (l *Lexicon) tokens(buffer []token, sentence string) []token {
 	return words[:kept]
 }
 
+// longestPhrase counts the words of the longest known phrase that an opener starts.
+func (l *Lexicon) longestPhrase(words []token) (n int, roles role) {
+	phrase := append(make([]byte, 0, 64), words[0].text...)
+	for i, r := 1, opener; i < len(words) && r&opener != 0; i++ {
+		phrase = append(append(phrase, ' '), words[i].text...)
+		if r = l.roles[string(phrase)]; r&^opener != 0 {
+			n, roles = i+1, r
+		}
+	}
+	return n, roles
+}
+
+func fold(text string) string { return strings.ReplaceAll(strings.ToLower(text), "’", "'") }
+
 // split cuts a sentence into lower-case words and the symbols that carry meaning.
 func split(words []token, sentence string) []token {
-	text := strings.ReplaceAll(strings.ToLower(sentence), "’", "'")
+	text := fold(sentence)
 	var inCode role
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
+		case r == ' ':
 		case isWordRune(r):
 			size = wordLength(text[i:])
 			t := token{text[i : i+size], inCode}
-			if strings.Trim(t.text, "0123456789/.") == "" {
+			if r <= '9' && strings.Trim(t.text, "0123456789/.") == "" {
 				t.role |= number
 			}
 			words = append(words, t)
@@ -178,7 +196,11 @@ func quotedLength(text string, opening rune) int {
 	return 0
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isWordRune(r rune) bool {
+	return r >= 'a' && r <= 'z' || r != ' ' && isLetterOrDigit(r)
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // wordLength keeps "don't", "red-green" and "13/13" whole, and parts "n'est".
 func wordLength(text string) int {
@@ -186,7 +208,10 @@ func wordLength(text string) int {
 		if isWordRune(r) {
 			continue
 		}
-		if r == '\'' && (i == 1 && strings.Contains("lndjcsm", text[:1]) || strings.HasSuffix(text[:i], "qu")) {
+		if r == ' ' {
+			return i
+		}
+		if r == '\'' && (i == 1 && strings.ContainsAny(text[:1], "lndjcsm") || strings.HasSuffix(text[:i], "qu")) {
 			return i + 1
 		}
 		next, _ := utf8.DecodeRuneInString(text[min(i+1, len(text)):])

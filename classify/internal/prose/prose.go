@@ -16,12 +16,17 @@ type Statement struct {
 
 // Statements reads a message. Code blocks and quotations are not the agent's words.
 func (l *Lexicon) Statements(message string) (found []Statement) {
-	var tokens []token
+	tokens := make([]token, 0, 32)
 	for sentence := range sentences(message) {
-		tokens = l.tokens(tokens, sentence)
 		if l.patterns.Match(sentence) {
 			found = append(found, Statement{Quote: plain(sentence), Rule: "claims.patterns"})
-		} else if s, ok := judge(tokens); ok {
+			continue
+		}
+		if !l.cues.occurIn(sentence) {
+			continue
+		}
+		tokens = l.tokens(tokens, sentence)
+		if s, ok := judge(tokens); ok {
 			s.Quote = plain(sentence)
 			found = append(found, s)
 		}

@@ -81,7 +81,7 @@ func CutBy(pipe [][]string, lines int) (cut Cut) {
 }
 
 // Read reads the output of a command known to start tests.
-func Read(output string, called *Runner, all []Runner, signs *Signs, cut Cut) Reading {
+func Read(output *match.Text, called *Runner, all []Runner, signs *Signs, cut Cut) Reading {
 	reading := called.read(output, cut)
 	if reading.Outcome == None {
 		reading = Recognise(output, all, cut)
@@ -89,14 +89,14 @@ func Read(output string, called *Runner, all []Runner, signs *Signs, cut Cut) Re
 	if reading.Outcome != None {
 		return reading
 	}
-	if line, ok := signs.Missing.Find(output); ok {
+	if line, ok := output.Find(signs.Missing); ok {
 		return Reading{Rule: called.ID, Line: line, Missing: true}
 	}
 	for _, last := range []struct {
 		Outcome
 		patterns match.Patterns
 	}{{Broken, signs.Broken}, {Failed, called.LooseFailed}, {Passed, called.LoosePassed}, {None, signs.Unstarted}} {
-		if line, ok := last.patterns.Find(output); ok {
+		if line, ok := output.Find(last.patterns); ok {
 			return Reading{Outcome: last.Outcome, Rule: called.ID, Line: line}
 		}
 	}
@@ -104,7 +104,7 @@ func Read(output string, called *Runner, all []Runner, signs *Signs, cut Cut) Re
 }
 
 // Recognise looks for any runner's own lines. The worst outcome wins.
-func Recognise(output string, all []Runner, cut Cut) (worst Reading) {
+func Recognise(output *match.Text, all []Runner, cut Cut) (worst Reading) {
 	for i := range all {
 		if reading := all[i].read(output, cut); reading.Outcome > worst.Outcome {
 			worst = reading
@@ -114,18 +114,21 @@ func Recognise(output string, all []Runner, cut Cut) (worst Reading) {
 }
 
 // ShowsPass reports whether output holds some runner's line for a pass.
-func ShowsPass(output string, all []Runner) bool {
-	return slices.ContainsFunc(all, func(r Runner) bool { return r.Passed.Match(output) })
+func ShowsPass(output *match.Text, all []Runner) bool {
+	return slices.ContainsFunc(all, func(r Runner) bool {
+		_, ok := output.Find(r.Passed)
+		return ok
+	})
 }
 
-func (r *Runner) read(output string, cut Cut) Reading {
+func (r *Runner) read(output *match.Text, cut Cut) Reading {
 	for _, kind := range []struct {
 		Outcome
 		patterns match.Patterns
 		// hidden says that a part which would overrule this one may be out of sight.
 		hidden bool
 	}{{Broken, r.Broken, false}, {Failed, r.Failed, false}, {Passed, r.Passed, cut.End}, {Empty, r.Empty, cut.Start || cut.End}} {
-		if line, ok := kind.patterns.Find(output); ok {
+		if line, ok := output.Find(kind.patterns); ok {
 			if r.Parts && kind.hidden {
 				kind.Outcome = Unclear
 			}

@@ -65,9 +65,12 @@ type pending struct {
 	depth int
 }
 
+// usualTurns spares most sessions the growing of their maps.
+const usualTurns = 48
+
 func newReader(s *transcript.Session, parts format.Parts, isLog bool) *reader {
 	return &reader{session: s, parts: parts, isLog: isLog,
-		turns: map[string]*transcript.Turn{}, calls: map[string]pending{}, open: map[*transcript.Call]*transcript.Turn{},
+		turns: make(map[string]*transcript.Turn, usualTurns), calls: make(map[string]pending, usualTurns), open: map[*transcript.Call]*transcript.Turn{},
 		seen: map[string]bool{}, hookStarted: map[string]time.Time{}}
 }
 
