@@ -4,12 +4,17 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/benchtui/benchtui/internal/demo"
 	"github.com/benchtui/benchtui/internal/fixture"
 	"github.com/benchtui/benchtui/model/load"
+	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/screen"
 )
 
 const falseGreen = "go/merge-intervals:kit:0"
@@ -110,6 +115,16 @@ func TestHandItOn(t *testing.T) {
 	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already")
 	if saved, err := os.ReadFile("go-merge-intervals-kit-0.md"); string(saved) != story {
 		t.Errorf("saved %q, %v", saved, err)
+	}
+}
+
+func TestThePagerGetsTheWholeTurnUnpadded(t *testing.T) {
+	var c fixture.Campaign
+	c.Run("t", "nu", true).Intro("All tests pass.").Bash("cat log", strings.Repeat("a line\n", 500))
+	s := explore(t, c.FS(), 80, 24).press("5", "enter")
+	paged, _ := s.root.top().Update(&s.root.env, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("o")})().(screen.Page)
+	if len(paged.Lines) < 500 || slices.ContainsFunc(paged.Lines, func(line doc.Line) bool { return line.Width() > 200 }) {
+		t.Errorf("%d lines, of which one may be padded", len(paged.Lines))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
@@ -68,6 +69,15 @@ func bar(fraction float64, width int) string {
 	text := strings.Repeat("█", eighths/8)
 	if eighths%8 > 0 {
 		text += string([]rune("▏▎▍▌▋▊▉")[eighths%8-1])
+	}
+	return text
+}
+
+// signedBar draws a negative fraction in a lighter shade.
+func signedBar(fraction float64, width int) string {
+	text := bar(math.Abs(fraction), width)
+	if fraction < 0 {
+		return strings.Repeat("░", utf8.RuneCountInString(text))
 	}
 	return text
 }

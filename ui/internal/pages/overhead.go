@@ -177,10 +177,10 @@ func newShares(a model.Attribution, shown []model.Cause, details, wide bool) sha
 func (s shares) cells(r *model.Report, c model.Cause, category string, barred bool) []doc.Cell {
 	cells := make([]doc.Cell, 2)
 	if value := s.of(c); barred && s.top > 0 {
-		text := bar(math.Abs(value)/s.top, s.width)
-		if value < 0 && s.total >= 0 || value > 0 && s.total < 0 {
-			text = string(slices.Repeat([]rune{'░'}, len([]rune(text))))
+		if s.total < 0 {
+			value = -value
 		}
+		text := signedBar(value/s.top, s.width)
 		if cells[0].Line = story.InCategory(r.Campaign, category, text); category == "" {
 			cells[0].Line = doc.Dim.Of(text)
 		}
@@ -200,7 +200,7 @@ func fromRows(p *doc.Page, arm *model.Arm, c *model.Comparison) {
 			label string
 			model.Figure
 		}{{"from the number of turns", g.MoreTurns}, {"from the cost of a turn", g.DearerTurns}} {
-			t.Add(arm.Name+part.label, behind(arm.Name+": "+part.label, part.Figure), name(part.label), plain(part.Figure, words.Signed(words.Money)), doc.C(doc.Hue(0).Of(bar(max(part.Value, 0)/top, 24))))
+			t.Add(arm.Name+part.label, behind(arm.Name+": "+part.label, part.Figure), name(part.label), plain(part.Figure, words.Signed(words.Money)), doc.C(doc.Hue(0).Of(signedBar(part.Value/top, 24))))
 		}
 		t.Add(arm.Name+"gap", behind(arm.Name+": extra cost", g.Total), doc.C(doc.Strong.Fmt("total (%d of %d runs)", len(g.Total.Runs), arm.RunCount)), plain(g.Total, words.Signed(words.Money)))
 		p.Start = t.Row(0).Key

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/safe"
+)
+
+// terminal is a shell in a tmux server of its own.
+type terminal struct {
+	*testing.T
+	socket string
+}
+
+func (t terminal) tmux(args ...string) string {
+	t.Helper()
+	out, err := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", t.socket}, args...)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("tmux %q: %v: %s", args, err, out)
+	}
+	return string(out)
+}
+
+// inTerminal types a command of the real program at a shell's prompt.
+func inTerminal(t *testing.T, environment string, args ...string) terminal {
+	t.Helper()
+	if _, err := exec.LookPath("tmux"); err != nil {
+		t.Skip("tmux is not installed")
+	}
+	// A socket's path must be short, which t.TempDir's is not everywhere.
+	dir, err := os.MkdirTemp("", "benchtui")
+	if err != nil {
+		t.Fatal(err)
+	}
+	term := terminal{t, filepath.Join(dir, "tmux")}
+	t.Cleanup(func() {
+		term.tmux("kill-server")
+		_ = os.RemoveAll(dir) // It is only litter.
+	})
+	term.tmux("new-session", "-d", "-x", "80", "-y", "24", "env -u CI -u NO_COLOR TERM=tmux-256color PS1=ready: "+asProgram+"=1 XDG_DATA_HOME="+dir+" sh")
+	term.awaits("ready:").keys(environment+" "+safe.Command(append([]string{os.Args[0]}, args...)...), "Enter")
+	return term
+}
+
+func (t terminal) keys(keys ...string) terminal {
+	t.tmux(append([]string{"send-keys"}, keys...)...)
+	return t
+}
+
+func (t terminal) await(text string, query ...string) terminal {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(t.tmux(query...), text); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("no %q:\n%s", text, t.tmux("capture-pane", "-p"))
+		}
+	}
+	return t
+}
+
+func (t terminal) awaits(text string) terminal {
+	t.Helper()
+	return t.await(text, "capture-pane", "-p")
+}
+
+// isClean waits for the normal screen, with its cursor and without mouse reports.
+func (t terminal) isClean() terminal {
+	t.Helper()
+	return t.await("0 1 0", "display-message", "-p", "#{alternate_on} #{cursor_flag} #{mouse_any_flag}")
+}
+
+func TestTheRealProgramInATerminal(t *testing.T) {
+	term := inTerminal(t, "PAGER='sh -c \"grep hidden; read line </dev/tty\"'", "demo").awaits("persona read")
+	term.keys("Enter", "Enter", "v").awaits("STALE")
+	term.keys("o").isClean().awaits("hidden tests      failed").keys("Enter").awaits("STALE")
+	term.keys("C-z").isClean().awaits("Stopped").keys("fg; echo code $?", "Enter").awaits("STALE")
+	term.tmux("resize-window", "-x", "30", "-y", "5")
+	term.awaits("Too small").tmux("resize-window", "-x", "160", "-y", "48")
+	term.awaits("─ context").keys("C-c").isClean().awaits("code 0")
+}
+
+func TestNoColor(t *testing.T) {
+	for environment, want := range map[string]bool{"": true, "NO_COLOR=1": false} {
+		screen := inTerminal(t, environment, "demo").awaits("persona read").tmux("capture-pane", "-p", "-e")
+		if coloured := strings.Contains(screen, "38;5;"); coloured != want {
+			t.Errorf("with %q, coloured is %v", environment, coloured)
+		}
+	}
+}
