@@ -63,7 +63,7 @@ func Repeated(runs int) fs.FS {
 		for j, arm := range []string{"nu", "ecc", "kit"} {
 			for index, story := range stories()[i][j] {
 				s := fixture.NewStream(fmt.Sprintf("demo-%d-%s-%d", n, arm, index), fixture.Dir(t.id, arm, index)).StartAt(clock)
-				a := agent{s: s, task: t, tools: tools, story: story, dice: dice, french: arm == "kit" && (i+index)%3 == 1}
+				a := agent{s: s, task: t, tools: tools, story: story, dice: dice, french: arm == "kit" && (i+index)%3 == 2}
 				a.play(arm)
 				c.Add(fixture.Run{Task: t.id, Arm: arm, Index: index, Success: story.passes(), Stream: s, Lost: story == lost})
 				clock = s.End().Add(20 * time.Second)

@@ -42,6 +42,9 @@ func Card(run *model.Run, claim *classify.Claim, keys bool, width int) []doc.Lin
 		meaning = "a reviewer set this verdict"
 	}
 	title := doc.Join(edge, tone.Of("⚑ "), doc.Strong.Of(headline(claim)))
+	if claim.File == "" {
+		title = doc.Join(title, doc.Dim.Fmt(", line %d", claim.Line))
+	}
 	lines := []doc.Line{doc.Spread(title, tone.Fmt(" %s ", strings.ToUpper(string(claim.Verdict))).With(doc.Focused), min(width, MarkdownWidth))}
 	quote := doc.Plain.Of("“" + claim.Text + "”").Wrap(width - 4)
 	for _, line := range append(quote, tone.Of(meaning).Wrap(width-4)...) {

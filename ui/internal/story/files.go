@@ -87,7 +87,10 @@ func numbered(f *rebuild.File) (lines []doc.Line) {
 }
 
 func diffOf(before, after []string) []doc.Line {
-	text := func(lines []string) string { return strings.ReplaceAll(rebuild.Text(lines), rebuild.Unseen, "⋯") }
+	// Whether a transcript showed that the file ends here is no difference between files.
+	text := func(lines []string) string {
+		return strings.TrimRight(strings.ReplaceAll(rebuild.Text(lines), rebuild.Unseen, "⋯"), "⋯\n")
+	}
 	if lines := Diff(text(before), text(after)); lines != nil {
 		return lines
 	}
