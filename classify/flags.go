@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/benchtui/benchtui/classify/internal/match"
 	"github.com/benchtui/benchtui/classify/internal/shell"
 	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/transcript"
@@ -43,9 +44,11 @@ type absence struct {
 // family makes python and python3 one command.
 func family(name string) string { return strings.TrimRight(name, "0123456789.") }
 
+var notFound, introuvable = match.NewLiteral("not found"), match.NewLiteral("introuvable")
+
 func (v *review) watchForMissing(c *shellCall) {
 	stored, complaint := c.Output.Stored(), ""
-	if strings.Contains(stored, "not found") || strings.Contains(stored, "introuvable") || strings.Contains(stored[:min(len(stored), 40)], "Exit code 127") {
+	if notFound.In(stored) || introuvable.In(stored) || strings.Contains(stored[:min(len(stored), 40)], "Exit code 127") {
 		complaint = c.out.complaint()
 	}
 	for i := range c.steps {

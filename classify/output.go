@@ -109,12 +109,16 @@ func (o *output) complaint() string {
 	})
 }
 
+var readErrors = []match.Literal{
+	match.NewLiteral(": No such file"), match.NewLiteral("' for reading"), match.NewLiteral(": Aucun fichier"), match.NewLiteral(": Permission denied"),
+}
+
 // couldNotRead reports whether a tool complained of a file with this base name.
 func (o *output) couldNotRead(name string) bool {
 	return o.unread.get(func() map[string]bool {
 		var names map[string]bool
-		for _, complaint := range []string{": No such file", "' for reading", ": Aucun fichier", ": Permission denied"} {
-			for before, rest, found := strings.Cut(o.stored.Stored(), complaint); found; before, rest, found = strings.Cut(rest, complaint) {
+		for _, complaint := range readErrors {
+			for before, rest, found := complaint.Cut(o.stored.Stored()); found; before, rest, found = complaint.Cut(rest) {
 				before = strings.TrimRight(before, " '")
 				if names == nil {
 					names = map[string]bool{}

@@ -5,12 +5,8 @@ package match
 
 import (
 	"fmt"
-	"iter"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Command matches the start of a command, such as "npm run test*". The
@@ -101,111 +97,4 @@ func (cs Commands) Covers(words []string) int {
 		}
 	}
 	return 0
-}
-
-// Pattern is a regular expression over one line of output, or over as many
-// more as it has \n. It runs only on lines that hold all of its fixed text.
-type Pattern struct {
-	compiled func() *regexp.Regexp
-	// literals all occur in any match. Literal is the longest on its first line.
-	literals   []string
-	literal    string
-	extraLines int
-}
-
-// maxLine bounds what is matched of one line: no runner's summary is longer.
-const maxLine = 2000
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (p *Pattern) UnmarshalText(text []byte) error {
-	source := "(?m)" + string(text)
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return fmt.Errorf("%q: %s", text, strings.Replace(err.Error(), "(?m)", "", 1))
-	}
-	*p = Pattern{extraLines: strings.Count(source, `\n`)}
-	parts := []*syntax.Regexp{tree}
-	if tree.Op == syntax.OpConcat {
-		parts = tree.Sub
-	}
-	if parts[0].Op == syntax.OpBeginLine {
-		source = `\A` + source // Spares the matcher an attempt at every byte.
-	}
-	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	p.findLiterals(parts)
-	return nil
-}
-
-func (p *Pattern) findLiterals(parts []*syntax.Regexp) {
-	firstLine := true
-	for _, part := range parts {
-		if part.Op != syntax.OpLiteral || part.Flags&syntax.FoldCase != 0 {
-			firstLine = firstLine && (p.extraLines == 0 || !strings.Contains(part.String(), `\n`))
-			continue
-		}
-		p.literals = append(p.literals, string(part.Rune))
-		literal, _, lineEnds := strings.Cut(string(part.Rune), "\n")
-		if firstLine && len(literal) > len(p.literal) {
-			p.literal = literal
-		}
-		firstLine = firstLine && !lineEnds
-	}
-}
-
-func (p *Pattern) matches(window string) bool {
-	for _, literal := range p.literals {
-		if !strings.Contains(window, literal) {
-			return false
-		}
-	}
-	return p.compiled().MatchString(window)
-}
-
-// All yields each matching line, with its offset in text.
-func (p *Pattern) All(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for from := 0; from < len(text); {
-			hit := strings.Index(text[from:], p.literal)
-			if hit < 0 {
-				return
-			}
-			start := from + strings.LastIndexByte(text[from:from+hit], '\n') + 1
-			lineEnd := endOfLine(text, from+hit)
-			end := lineEnd
-			for range p.extraLines {
-				end = endOfLine(text, min(end+1, len(text)))
-			}
-			window := text[start:min(end, start+maxLine)]
-			if p.matches(window) && !yield(start, window) {
-				return
-			}
-			from = lineEnd + 1
-		}
-	}
-}
-
-func endOfLine(text string, from int) int {
-	if n := strings.IndexByte(text[from:], '\n'); n >= 0 {
-		return from + n
-	}
-	return len(text)
-}
-
-// Patterns is a list of alternatives.
-type Patterns []Pattern
-
-// Find returns a line that matches, trying the patterns in order.
-func (ps Patterns) Find(text string) (line string, ok bool) {
-	for i := range ps {
-		for _, line := range ps[i].All(text) {
-			return line, true
-		}
-	}
-	return "", false
-}
-
-// Match reports whether any line matches.
-func (ps Patterns) Match(text string) bool {
-	_, ok := ps.Find(text)
-	return ok
 }

@@ -171,7 +171,7 @@ func operands(args []string, valued string) (rest []string) {
 		case arg == "":
 		case !match.IsOption(arg):
 			rest = append(rest, arg)
-		case valued != "" && strings.Contains(" "+valued+" ", " "+arg+" "):
+		case strings.Contains(valued, arg) && strings.Contains(" "+valued+" ", " "+arg+" "):
 			i++
 		}
 	}
