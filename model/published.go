@@ -83,6 +83,8 @@ func (r *Report) publishedArm(a PublishedArm) *Arm {
 		arm.Successes.Passed, arm.Successes.Of = arm.Successes.Passed+tally.Passed, arm.Successes.Of+tally.Of
 	}
 	arm.rateTasks(r.K)
-	arm.PassK = arm.PassK.or(Measure(a.PassK))
+	if a.PassK != nil {
+		arm.PassK.Value, arm.PassK.Basis = *a.PassK, Measured
+	}
 	return arm
 }

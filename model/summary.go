@@ -73,7 +73,7 @@ func (c *Comparison) meanAgainstMedian(arm, base *Arm) string {
 		return ""
 	}
 	extra := means.meanDifference()
-	text := " That is the median; the mean is " + spell(extra, words.Signed(words.Money)) + " a run"
+	text := " That is the median; the mean gap is " + spell(extra, words.Signed(words.Money)) + " a run"
 	differences, top := means.differences(), 0
 	for i, d := range differences {
 		if d*extra.Value > differences[top]*extra.Value {

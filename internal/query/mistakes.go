@@ -41,7 +41,7 @@ func unknownName(name string, fields []field) error {
 
 // nearest is the name that is a slip of the finger away, else the first that the typo begins.
 func nearest(typo string, fields []field) (name string) {
-	fewest := min(mostEdits, len(typo)/4) + 1
+	fewest := min(mostEdits, len(typo)/3) + 1
 	for _, f := range fields {
 		if n := edits(typo, f.name); n < fewest {
 			name, fewest = f.name, n

@@ -1,0 +1,210 @@
+package model_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+)
+
+func TestAttributionAveragesWithinTasksFirst(t *testing.T) {
+	var c fixture.Campaign
+	solve(c.Run("go/a", "nu", true))
+	solve(c.Run("go/b", "nu", true))
+	for range 3 {
+		solve(c.Run("go/a", "kit", true).Read(persona, "Be careful.\n"))
+	}
+	solve(c.Run("go/b", "kit", true).Write(envelope, "# Goal\n").Bash("grimoire standard verify . && cat "+persona, "Be careful."))
+	solve(c.Run("go/unpaired", "kit", true).Bash("grimoire --help", "Usage"))
+	c.Add(fixture.Run{Task: "go/b", Arm: "kit", Index: 1, Lost: true, Stream: solve(fixture.NewStream("lost", "/w"))})
+
+	kit := summarize(t, &c).Comparison("kit")
+	for id, want := range map[string]float64{"persona": 0.75, "evidence": 0.5, "standard": 0.25, "orientation": 0, "task": 0} {
+		wantFigure(t, id, cause(t, kit.Causes, id).Turns, model.Measured, want)
+	}
+	wantFigure(t, "verify", cause(t, cause(t, kit.Causes, "standard").Activities, "verify").Turns, model.Measured, 0.25)
+	wantFigure(t, "total", kit.Total.Turns, model.Measured, 1.5)
+	if kit.Counted != 4 || kit.Total.Cost.Basis != model.Estimated || kit.Total.Seconds.Value <= 0 {
+		t.Errorf("%d runs counted; total %+v", kit.Counted, kit.Total)
+	}
+	if payers := cause(t, kit.Causes, "evidence").Turns.Runs; len(payers) != 1 || payers[0].Ref() != "go/b:kit:0" {
+		t.Errorf("the envelope was written by %v", payers)
+	}
+}
+
+func TestAttributionLeavesOutOutagesAndInvalidRows(t *testing.T) {
+	var f fixture.Campaign
+	solve(f.Run("go/a", "nu", true))
+	solve(f.Run("go/a", "kit", true))
+	solve(f.Run("go/a", "kit", true).Read(persona, "x"))
+	solve(f.Run("go/a", "kit", true).Read(persona, "x"))
+	c := summarize(t, &f).Campaign
+	invalid, outage := c.Runs[2].Row, c.Runs[3].Row
+	invalid.Invalid, outage.Outage = true, "rate limit"
+	c.Runs[2], c.Runs[3] = model.NewRun(invalid, c.Runs[2].Trace), model.NewRun(outage, c.Runs[3].Trace)
+	if kit := model.Summarize(c, "").Comparison("kit"); kit.Counted != 1 || kit.Total.Turns.Value != 0 {
+		t.Errorf("%d runs counted, %v extra turns", kit.Counted, kit.Total.Turns.Value)
+	}
+}
+
+func TestCausesAreUnknownWithoutTranscripts(t *testing.T) {
+	var c fixture.Campaign
+	solve(c.Run("go/a", "nu", true))
+	c.Add(fixture.Run{Task: "go/a", Arm: "kit", Lost: true, Stream: solve(fixture.NewStream("lost", "/w"))})
+	r := summarize(t, &c)
+	for _, id := range []string{"persona", "evidence", "standard", "orientation", "task"} {
+		wantUnknown(t, id, cause(t, r.Comparison("kit").Causes, id).Turns)
+		wantUnknown(t, id+" per run", r.Arm("kit").Categories[id])
+	}
+	wantUnknown(t, "false greens", r.Arm("kit").FalseGreens)
+}
+
+func TestACorrectionMovesATurn(t *testing.T) {
+	var f fixture.Campaign
+	solve(f.Run("go/a", "nu", true))
+	solve(f.Run("go/a", "kit", false)).Say("All tests pass.")
+	c := summarize(t, &f).Campaign
+	original := c.Runs[1]
+	c.Runs[1] = original.WithNotes([]model.Note{
+		{Kind: model.NoteCategory, Turn: 1, Text: "persona"}, {Kind: model.NoteVerdict, Turn: 4, Text: model.NotAClaim},
+		{Kind: model.NoteCategory, Turn: 2, Text: "persona", Orphaned: true}})
+	r := model.Summarize(c, "")
+	wantFigure(t, "persona", r.Arm("kit").Categories["persona"], model.Measured, 1)
+	if r.Corrections != 2 || len(r.FalseGreens) != 0 || !original.FalseGreen() || original.Turns()[0].Category != "task" {
+		t.Errorf("%d corrections and %d false greens, or the original run changed", r.Corrections, len(r.FalseGreens))
+	}
+}
+
+func TestEqualTurnsAndADearerContext(t *testing.T) {
+	var c fixture.Campaign
+	solve(c.Run("go/a", "nu", true))
+	solve(c.Run("go/a", "ecc", true).Hook(strings.Repeat("rule ", 8000)))
+	r := summarize(t, &c)
+	gap, ecc := r.Comparison("ecc").Gap, r.Arm("ecc")
+	wantFigure(t, "injected tokens", ecc.InjectedTokens, model.Estimated, 10_000)
+	wantFigure(t, "first context", ecc.FirstContext, model.Measured, r.Arm("nu").FirstContext.Value+10_000)
+	wantFigure(t, "the part of more turns", gap.MoreTurns, model.Estimated, 0)
+
+	// The hook's tokens are written once at $3.75 a million, and read twice at $0.30.
+	want := map[string][2]float64{"input": {}, "cache_write": {10_000, 0.0375}, "cache_read": {20_000, 0.006}, "output": {}}
+	for _, part := range gap.ByClass {
+		// The arm's name is in its paths, which is worth a token or two.
+		if w := want[part.Name]; math.Abs(part.Tokens.Value-w[0]) > 5 || math.Abs(part.Cost.Value-w[1]) > 1e-4 || part.Cost.Basis != model.Estimated {
+			t.Errorf("%s: %v tokens and $%v, want %v", part.Name, part.Tokens.Value, part.Cost.Value, w)
+		}
+	}
+	if len(gap.ByClass) != 4 || len(gap.ByModel) != 1 || gap.ByModel[0].Name != "sonnet-4-6" || !near(gap.ByModel[0].Cost.Value, gap.Total.Value) {
+		t.Errorf("by model: %+v", gap.ByModel)
+	}
+	if got := suspect(t, r, "ecc", "injected context"); !strings.HasPrefix(got.Text, "+10.0k tokens at turn 1, ≈$0.04") {
+		t.Errorf("got %q", got.Text)
+	}
+}
+
+func TestAFileIsPaidForUntilACompaction(t *testing.T) {
+	var c fixture.Campaign
+	c.Run("go/a", "kit", true).Bash("cat "+persona, strings.Repeat("x", 40_000)).Write("a.go", "package a").Write("b.go", "package a").Compact().Say("Written.")
+	arm := summarize(t, &c).Arm("kit")
+	if len(arm.Rereads) != 1 {
+		t.Fatalf("got %+v", arm.Rereads)
+	}
+	read := arm.Rereads[0]
+	if math.Abs(read.Tokens.Value-10_000) > 1 || read.Tokens.Basis != model.Estimated {
+		t.Errorf("40,000 bytes make %v tokens (%s)", read.Tokens.Value, read.Tokens.Basis)
+	}
+	wantFigure(t, "a later turn", read.PerTurn, model.Estimated, read.Tokens.Value*0.30/1e6)
+	wantFigure(t, "two later turns", read.PerRun, model.Estimated, 2*read.PerTurn.Value)
+	wantFigure(t, "turns before the task", arm.TurnsBeforeTask, model.Measured, 1)
+}
+
+func TestExcursions(t *testing.T) {
+	var c fixture.Campaign
+	solve(c.Run("go/a", "nu", true))
+	kit := func() *fixture.Stream { return solve(c.Run("go/a", "kit", true)) }
+	kit().Bash(gateCheck, gateGreen)
+	kit().Bash(gateCheck, gateGreen).Bash("git status", "clean")
+	kit().BashFailed(gateCheck, gateRed).Bash("git status", "clean")
+	kit().BashFailed(gateCheck, gateRed).Bash(gateCheck+" --strict", gateGreen)
+	kit().Bash(gateCheck, gateGreen).Bash("git status", "clean").Bash("git diff", "")
+	kit()
+	r := summarize(t, &c)
+	groups, shares := r.Comparison("kit").Excursions, 0.0
+	if len(groups) != 3 {
+		t.Fatalf("got %+v", groups)
+	}
+	for i, want := range []struct {
+		group       string
+		runs, turns float64
+	}{{"pure", 1, 1}, {"benign", 1, 2}, {"costly", 4, 1.75}} {
+		if got := groups[i]; got.Group != want.group || got.Runs.Value != want.runs || !near(got.Turns.Value, want.turns) {
+			t.Errorf("%s has %v runs at %v turns, want %v", got.Group, got.Runs.Value, got.Turns.Value, want)
+		}
+		shares += groups[i].Share.Value
+	}
+	if !near(shares, 1) {
+		t.Errorf("the groups carry %v of the overhead", shares)
+	}
+	wantFigure(t, "excursions", r.Arm("kit").ExcursionRate, model.Measured, 5.0/6)
+	wantFigure(t, "costly excursions", r.Arm("kit").CostlyExcursionRate, model.Measured, 4.0/6)
+	wantFigure(t, "last gate green", r.Arm("kit").LastGateGreenRate, model.Measured, 4.0/6)
+	wantUnknown(t, "the excursions of an arm with no gate", r.Arm("nu").ExcursionRate)
+}
+
+func suspect(t *testing.T, r *model.Report, arm, name string) model.Suspect {
+	t.Helper()
+	all := r.Comparison(arm).Suspects
+	i := slices.IndexFunc(all, func(s model.Suspect) bool { return s.Name == name })
+	if i < 0 {
+		t.Fatalf("no suspect %s", name)
+	}
+	return all[i]
+}
+
+func TestSuspectsFromRows(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		edit  func(nu, kit *model.Row)
+		basis model.Basis
+		text  string
+	}{
+		{"hook latency", nil, model.Unknown, "rows do not time hooks"},
+		{"injected context", nil, model.Unknown, "needs both arms' transcripts"},
+		{"set-up time", nil, model.Unknown, "outside wall_seconds, not recorded"},
+		{"set-up time", func(nu, kit *model.Row) { nu.SetupSeconds, kit.SetupSeconds = new(2.0), new(32.0) }, model.Measured, "+30s a run, outside the times above"},
+		{"dispatch cascade", nil, model.Unknown, "no dispatch_stats in the rows"},
+		{"dispatch cascade", func(_, kit *model.Row) { kit.Dispatches = new(0.0) }, model.Measured, "unused in 1 of 1 runs"},
+		{"dispatch cascade", func(_, kit *model.Row) { kit.Dispatches = new(4.0) }, model.Measured, "used in 1 of 1 runs"},
+		{"broken cache", nil, model.Unknown, "rows have no token counts"},
+		{"broken cache", func(_, kit *model.Row) { kit.Input = new(52.0) }, model.Estimated, "unlikely: 52 to 52 uncached tokens a run"},
+		{"broken cache", func(_, kit *model.Row) { kit.Input = new(90e3) }, model.Estimated, "possible: up to 90.0k uncached tokens a run"},
+		{"broken cache", func(_, kit *model.Row) { kit.Input, kit.CacheWrite, kit.CacheRead = new(5.0), new(15.0), new(80.0) }, model.Measured, "80% of input was cached"},
+	} {
+		nu, kit := result("a", "nu", true, 1, 1), result("a", "kit", true, 1, 1)
+		if c.edit != nil {
+			c.edit(&nu, &kit)
+		}
+		if got := suspect(t, model.Summarize(ofRows(nu, kit), ""), "kit", c.name); got.Basis != c.basis || got.Text != c.text {
+			t.Errorf("%s is %s, %q; want %s, %q", c.name, got.Basis, got.Text, c.basis, c.text)
+		}
+	}
+}
+
+func TestHookLatencyTakesTimestamps(t *testing.T) {
+	var c fixture.Campaign
+	solve(c.Run("go/a", "nu", true))
+	solve(c.Run("go/a", "kit", true).Hook("Mind the gate."))
+	if got := suspect(t, summarize(t, &c), "kit", "hook latency"); got.Basis != model.Unknown || got.Text != "hook lines carry no time" {
+		t.Errorf("untimed: %+v", got)
+	}
+	files := c.FS()
+	rewrite(t, files, "tasks/go__a/kit/run0.stream.jsonl", `{"type":"system","subtype":"hook_response",`,
+		`{"type":"system","subtype":"hook_started","hook_id":"h","timestamp":"2026-10-05T09:00:00.000Z"}`+"\n"+
+			`{"type":"system","subtype":"hook_response","hook_id":"h","timestamp":"2026-10-05T09:00:00.120Z",`)
+	if got := suspect(t, model.Summarize(open(t, files, load.Options{}), ""), "kit", "hook latency"); got.Basis != model.Measured || !strings.HasPrefix(got.Text, "0.12s a run") {
+		t.Errorf("timed: %+v", got)
+	}
+}

@@ -1,0 +1,120 @@
+package model_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/model"
+)
+
+func kinds(r *model.Report) (list []string) {
+	for _, f := range r.Findings {
+		list = append(list, f.Kind)
+	}
+	return list
+}
+
+func TestThePublishedCampaign(t *testing.T) {
+	r := model.Summarize(openShared(t, "published", ""), "")
+	for name, want := range map[string]string{
+		"nu":  "55/60 0.90 6 64.0 0.403 0.399 27.04 0.0741",
+		"ecc": "56/60 0.90 7 61.0 0.629 0.629 45.30 0.0970",
+		"kit": "54/60 0.85 19 189.0 1.247 1.247 79.51 0.0675",
+	} {
+		a := r.Arm(name)
+		if got := fmt.Sprintf("%s %.2f %.0f %.1f %.3f %.3f %.2f %.4f", a.Successes, a.PassK.Value, a.MedianTurns.Value, a.MedianSeconds.Value,
+			a.MedianCost.Value, a.MedianResolvedCost.Value, a.TotalCost.Value, a.CostPerTurn.Value); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+	kit := r.Comparison("kit")
+	if got := fmt.Sprintf("%.2f %.2f %.2f", kit.TurnsRatio.Value, kit.SecondsRatio.Value, kit.CostRatio.Value); got != "3.17 3.36 3.19" {
+		t.Errorf("the ratios are %s", got)
+	}
+	if kit.Paired.Success.Significant || !strings.Contains(kit.Summary, "The overhead is the number of turns") || suspect(t, r, "kit", "dispatch cascade").Text != "unused in 60 of 60 runs" {
+		t.Errorf("p is %v; %s", kit.Paired.Success.P.Value, kit.Summary)
+	}
+	if got := kinds(r); !slices.Equal(got, []string{"dispatch_unused", "saturated"}) {
+		t.Errorf("the findings are %q", got)
+	}
+}
+
+type truthRun struct {
+	Ref   string
+	Green *struct {
+		Turn           int
+		Kind, Evidence string
+	}
+	FalseGreen bool `json:"false_green"`
+	Flags      []string
+	Turns      []struct {
+		Line   int
+		Shares map[string]float64
+	}
+}
+
+func TestTheLabsTruth(t *testing.T) {
+	var truth []truthRun
+	text, err := os.ReadFile(sharedPath(t, "lab/truth.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &truth)
+	}
+	if err != nil || len(truth) == 0 {
+		t.Fatalf("%d runs, %v", len(truth), err)
+	}
+	c := openShared(t, "lab", "")
+	for _, want := range truth {
+		run, _, err := c.Find(want.Ref)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var flags []string
+		for _, flag := range run.Flags {
+			flags = append(flags, flag.Name)
+		}
+		if !slices.Equal(flags, want.Flags) || run.FalseGreen() != want.FalseGreen {
+			t.Errorf("%s: flags %q, false green %v", want.Ref, flags, run.FalseGreen())
+		}
+		if g, w := run.Green, want.Green; (g == nil) != (w == nil) || g != nil && (g.Turn != w.Turn || string(g.Kind) != w.Kind || string(g.Verdict) != w.Evidence) {
+			t.Errorf("%s: green %+v, want %+v", want.Ref, g, w)
+		}
+		if !slices.Contains(flags, "infra") {
+			wantTurns(t, run, want)
+		}
+	}
+}
+
+func wantTurns(t *testing.T, run *model.Run, want truthRun) {
+	if len(run.Turns()) != len(want.Turns) {
+		t.Fatalf("%s has %d turns, want %d", want.Ref, len(run.Turns()), len(want.Turns))
+	}
+	for i, turn := range run.Turns() {
+		shares := map[string]float64{}
+		for _, label := range turn.Labels {
+			shares[label.Category] += label.Share
+		}
+		for category, share := range want.Turns[i].Shares {
+			if math.Abs(shares[category]-share) > 1e-3 || turn.Line != want.Turns[i].Line {
+				t.Errorf("%s: %v on line %d, want %+v", run.At(i+1), shares, turn.Line, want.Turns[i])
+			}
+		}
+	}
+}
+
+// Both arms met stray plugins on the dart task, and one arm on the java task too.
+func TestOnlyRealChangesOfDirectiveInRealStreams(t *testing.T) {
+	var got []string
+	for _, f := range model.Summarize(openShared(t, "real/lumen-flat", "{task}-{arm:baseline|with-lumen}-raw.jsonl"), "").Findings {
+		for _, site := range f.Sites {
+			got = append(got, f.Kind+" "+site.Run.Ref())
+		}
+	}
+	if want := []string{"directive_differs dart-hard:with-lumen:0", "directive_differs java-hard:with-lumen:0", "directive_differs dart-hard:baseline:0"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
