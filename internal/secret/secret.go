@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// Mask stands where a secret was.
-const Mask = "[REDACTED]"
+// mask stands where a secret was.
+const mask = "[REDACTED]"
 
 // Hit is one secret in a text.
 type Hit struct {
@@ -29,7 +29,6 @@ type shape struct {
 // Each pattern opens with a literal, which keeps the search fast, and captures the secret.
 var shapes = sync.OnceValue(func() (list []shape) {
 	for _, s := range [][2]string{
-		{"API key", `(sk-[A-Za-z0-9_-]{20,})`},
 		{"Stripe key", `(sk_live_[A-Za-z0-9]{16,})`},
 		{"GitHub token", `(gh[pousr]_[A-Za-z0-9]{20,})`},
 		{"GitHub token", `(github_pat_\w{20,})`},
@@ -41,14 +40,18 @@ var shapes = sync.OnceValue(func() (list []shape) {
 		{"Hugging Face token", `(hf_[A-Za-z0-9]{30,})`},
 		{"npm token", `(npm_[A-Za-z0-9]{36})`},
 		{"JSON web token", `(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+)`},
-		{"private key", `-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[A-Za-z0-9+/= →\n]|\\+[nrt]){20,})`},
+		{"private key", `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:-?[A-Za-z0-9]|[+/=:,. →\t\r\n]|\\+[nrt/]){20,})`},
 		{"password in a URL", `://[\w.%+-]+:([\w.%+~!*-]{4,})@`},
 	} {
 		list = append(list, shape{s[0], regexp.MustCompile(s[1]), false})
 	}
-	list = append(list, shape{"bearer token", regexp.MustCompile(`Bearer ([\w./+=-]{16,})`), true})
-	for _, name := range []string{"_KEY", "TOKEN", "SECRET", "PASSWORD", "api_key", "apiKey", "access_key", "secret", "password", "_token", "Token"} {
-		list = append(list, shape{"credential", regexp.MustCompile(name + `\\*["']? ?[=:] ?\\*["']?([\w./+=!@#%-]{8,})`), true})
+	list = append(list, shape{"API key", regexp.MustCompile(`(sk-[A-Za-z0-9_-]{20,})`), true},
+		shape{"bearer token", regexp.MustCompile(`Bearer ([\w./+=-]{16,})`), true},
+		shape{"basic authorization", regexp.MustCompile(`uthorization: Basic ([\w/+=]{8,})`), false})
+	// A backslash is taken only with its quote: cutting an escape in two would break the line.
+	const quote = `(?:\\*["'])?`
+	for _, name := range []string{"_KEY", "TOKEN", "SECRET", "PASSWORD", "api_key", "access_key", "secret_key", "private_key", "api-key", "-Key", "apiKey", "apikey", "ApiKey", "secret", "Secret", "password", "Password", "token", "Token"} {
+		list = append(list, shape{"credential", regexp.MustCompile(name + quote + ` *[=:] *` + quote + `([\w./+=!@#%^*~-][\w./+=!@#%^*~$-]{7,})`), true})
 	}
 	return list
 })
@@ -57,7 +60,7 @@ var shapes = sync.OnceValue(func() (list []shape) {
 func Find(text []byte) (hits []Hit) {
 	for _, s := range shapes() {
 		for _, at := range s.pattern.FindAllSubmatchIndex(text, -1) {
-			if s.guessed && looksRandom(text[at[2]:at[3]]) || !s.guessed && (at[0] != at[2] || startsWord(text, at[0])) {
+			if (!s.guessed || looksRandom(text[at[2]:at[3]])) && (at[0] != at[2] || startsWord(text, at[0])) {
 				hits = append(hits, Hit{Kind: s.kind, start: at[2], end: at[3]})
 			}
 		}
@@ -76,13 +79,13 @@ func Find(text []byte) (hits []Hit) {
 	return kept
 }
 
-// startsWord keeps "task-envelope-…" from reading as an sk- key.
+// startsWord keeps "task-envelope-…" from reading as an sk- key, and "\npm_…" as an npm token.
 func startsWord(text []byte, at int) bool {
 	if at == 0 || at > 1 && text[at-2] == '\\' {
 		return true
 	}
 	c := text[at-1]
-	return (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '+'
+	return c != '\\' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '+'
 }
 
 func looksRandom(value []byte) bool {
@@ -95,7 +98,7 @@ func Redact(text []byte, hits []Hit) []byte {
 	from := 0
 	for _, hit := range hits {
 		out.Write(text[from:hit.start])
-		out.WriteString(Mask)
+		out.WriteString(mask)
 		from = hit.end
 	}
 	out.Write(text[from:])

@@ -1,0 +1,101 @@
+package atomicfile_test
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/atomicfile"
+)
+
+func writing(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+}
+
+// wantOnly checks a file's content, and that no temporary file is left beside it.
+func wantOnly(t *testing.T, path, want string) {
+	t.Helper()
+	got, err := os.ReadFile(path)
+	if entries, _ := os.ReadDir(filepath.Dir(path)); err != nil || string(got) != want || len(entries) != 1 {
+		t.Errorf("got %q, %v among %v; want %q alone", got, err, entries, want)
+	}
+}
+
+func modeOf(t *testing.T, path string) fs.FileMode {
+	t.Helper()
+	info, err := os.Stat(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return info.Mode()
+}
+
+func TestReplacesOnlyWhenAsked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	if err := atomicfile.Write(path, false, writing("first")); err != nil {
+		t.Fatal(err)
+	}
+	if err := atomicfile.Write(path, false, writing("second")); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, path, "first")
+	if err := atomicfile.Write(path, true, writing("third")); err != nil {
+		t.Fatal(err)
+	}
+	wantOnly(t, path, "third")
+}
+
+func TestAFileThatAppearsMeanwhileIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	err := atomicfile.Write(path, false, func(io.Writer) error { return os.WriteFile(path, []byte("theirs"), 0o644) })
+	if !errors.Is(err, fs.ErrExist) || strings.Contains(err.Error(), ".tmp") {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, path, "theirs")
+}
+
+func TestAFailureLeavesNoTrace(t *testing.T) {
+	path, full := filepath.Join(t.TempDir(), "out"), errors.New("disk full")
+	failing := func(w io.Writer) error { return errors.Join(writing(strings.Repeat("x", 1<<20))(w), full) }
+	err := atomicfile.Write(path, false, failing)
+	if entries, _ := os.ReadDir(filepath.Dir(path)); !errors.Is(err, full) || len(entries) > 0 {
+		t.Errorf("got %v and %v", err, entries)
+	}
+	if err := errors.Join(os.WriteFile(path, []byte("old"), 0o644), atomicfile.Write(path, true, failing)); !errors.Is(err, full) {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, path, "old")
+}
+
+func TestModeIsTheOldFilesOrTheUmasks(t *testing.T) {
+	dir := t.TempDir()
+	private, usual, fresh := filepath.Join(dir, "private"), filepath.Join(dir, "usual"), filepath.Join(dir, "fresh")
+	if err := errors.Join(os.WriteFile(private, nil, 0o600), os.WriteFile(usual, nil, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	before := modeOf(t, private)
+	if err := errors.Join(atomicfile.Write(private, true, writing("x")), atomicfile.Write(fresh, false, writing("x"))); err != nil {
+		t.Fatal(err)
+	}
+	if modeOf(t, private) != before || modeOf(t, fresh) != modeOf(t, usual) {
+		t.Errorf("got %v and %v, want %v and %v", modeOf(t, private), modeOf(t, fresh), before, modeOf(t, usual))
+	}
+}
+
+func TestABadPlaceIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	for path, want := range map[string]string{dir: "is not a regular file", filepath.Join(dir, "no", "out"): "cannot write"} {
+		for _, replace := range []bool{false, true} {
+			if err := atomicfile.Write(path, replace, writing("x")); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+				t.Errorf("%s: got %v", path, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package secret_test
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/secret"
+)
+
+// filler makes keys at run time, so that no scanner takes this file for a leak.
+func filler(n int) string { return strings.Repeat("aB3x", n)[:n] }
+
+func redact(text string) string {
+	return string(secret.Redact([]byte(text), secret.Find([]byte(text))))
+}
+
+func TestEachKindIsMaskedAndNothingAroundIt(t *testing.T) {
+	for _, c := range []struct{ kind, before, value, after string }{
+		{"API key", "use ", "sk-ant-api03-" + filler(40), " now"},
+		{"API key", `"line\n`, "sk-" + filler(30), `\n"`},
+		{"Stripe key", "", "sk_live_" + filler(24), ""},
+		{"GitHub token", "(", "ghp_" + filler(36), ")"},
+		{"GitHub token", "", "github_pat_" + filler(40), ""},
+		{"GitLab token", "", "glpat-" + filler(20), ""},
+		{"AWS key id", "id ", "AKIA" + strings.ToUpper(filler(16)), ""},
+		{"Slack token", "", "xoxb-" + filler(20), ""},
+		{"Google key", "?key=", "AIza" + filler(35), "&q=1"},
+		{"Hugging Face token", "", "hf_" + filler(34), ""},
+		{"npm token", "", "npm_" + filler(36), ""},
+		{"JSON web token", "", "eyJ" + filler(12) + ".eyJ" + filler(12) + "." + filler(12), ""},
+		{"private key", "-----BEGIN RSA PRIVATE KEY-----", `\n` + filler(64) + `\n`, "-----END RSA PRIVATE KEY-----"},
+		{"private key", "-----BEGIN RSA PRIVATE KEY-----", `\nProc-Type: 4,ENCRYPTED\n\n` + filler(64) + `\n`, "-----END"},
+		{"private key", "-----BEGIN PGP PRIVATE KEY BLOCK-----", "\r\n" + filler(64) + "\r\n", "-----END"},
+		{"password in a URL", "postgres://app:", "hunter", "@db/x"},
+		{"bearer token", "Authorization: Bearer ", filler(20), `\"`},
+		{"basic authorization", "Authorization: Basic ", filler(20), ""},
+		{"credential", "export DB_PASSWORD=", filler(12), ""},
+		{"credential", `{\"token\": \"`, filler(12), `\"}`},
+		{"credential", "x-api-key:  ", filler(12), ""},
+		{"credential", "Password = '", "p4ss$word!", "'"},
+	} {
+		text := c.before + c.value + c.after
+		if hits := secret.Find([]byte(text)); len(hits) != 1 || hits[0].Kind != c.kind {
+			t.Errorf("%s: found %v, want one %s", text, hits, c.kind)
+		}
+		if got, want := redact(text), c.before+"[REDACTED]"+c.after; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestOrdinaryTextIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"task-envelope-for-the-palindrome-products-2",
+		"sk-learn-pipeline-refactoring-task",
+		`{"input_tokens":123456789,"maxToken":1.5e100000}`,
+		"API_KEY=$SOME_VARIABLE_2", "password = readPassword()",
+		`"API_KEY=\nOTHER_VAR1=x"`, `"a\npm_` + filler(36) + `"`,
+		"https://example.com:8080/a@b",
+	} {
+		if got := redact(text); got != text {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestHitsHaveTheirLinesAndOverlapsAreOne(t *testing.T) {
+	hits := secret.Find([]byte("clean\nAPI_KEY=sk-" + filler(30) + "\n\nghp_" + filler(36)))
+	if len(hits) != 2 || hits[0].Line != 2 || hits[1].Line != 4 {
+		t.Errorf("got %v, want lines 2 and 4", hits)
+	}
+}
+
+func TestMaskedJSONStillParses(t *testing.T) {
+	pieces := []string{"TOKEN", "secret", "=", ": ", `"`, "'", `\`, "\n", "\t", "\x01", "é", filler(9), filler(36), "sk-", "pm_", "Bearer ", "://u:", "@", "-----BEGIN PRIVATE KEY-----"}
+	random, masked := rand.New(rand.NewPCG(1, 2)), 0
+	for range 5000 {
+		var text strings.Builder
+		for range 10 {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		line, _ := json.Marshal(map[string]string{"text": text.String()})
+		got := redact(string(line))
+		if !json.Valid([]byte(got)) {
+			t.Fatalf("%s became %s", line, got)
+		}
+		if got != string(line) {
+			masked++
+		}
+	}
+	if masked < 100 {
+		t.Errorf("only %d lines were masked", masked)
+	}
+}
