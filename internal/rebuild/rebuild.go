@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,12 +62,25 @@ type builder struct {
 	dir   string
 	files map[string]*File
 	turn  int
+	// reads lists the files whose content a call gave back, with any cd followed.
+	reads map[position][]string
+}
+
+// position is where a call stands.
+type position struct {
+	file string
+	line int
 }
 
 // At rebuilds every file as it stood after a turn, changed files first. Known
 // gives what another run of the same task saw of the files before changing them.
 func At(s *transcript.Session, a *classify.Analysis, turn int, known []*File) []*File {
-	b := &builder{dir: s.Dir, files: map[string]*File{}}
+	b := &builder{dir: s.Dir, files: map[string]*File{}, reads: map[position][]string{}}
+	for _, touch := range a.Touches {
+		if at := (position{touch.File, touch.Line}); touch.Read {
+			b.reads[at] = append(b.reads[at], touch.Text)
+		}
+	}
 	for _, f := range known {
 		if f.Before != nil {
 			b.files[f.Path] = &File{Path: f.Path, Before: f.Before, Lines: slices.Clone(f.Before)}
@@ -76,7 +90,7 @@ func At(s *transcript.Session, a *classify.Analysis, turn int, known []*File) []
 	var walk func(*transcript.Turn)
 	walk = func(t *transcript.Turn) {
 		for _, call := range t.Calls {
-			b.apply(call, explained[0].Writes)
+			b.apply(call, explained[0])
 			explained = explained[1:]
 			for _, nested := range call.Turns {
 				walk(nested)
@@ -102,25 +116,27 @@ func (b *builder) file(name string) *File {
 	return b.files[name]
 }
 
-func (b *builder) apply(call *transcript.Call, writes []classify.Write) {
-	for _, w := range writes {
+func (b *builder) apply(call *transcript.Call, explained classify.Call) {
+	for _, w := range explained.Writes {
 		b.shellWrite(w)
 	}
 	if call.Status != transcript.Succeeded {
 		return
 	}
-	if words := strings.Fields(call.Command); len(words) == 2 && words[0] == "cat" && !strings.ContainsAny(words[1], `*?$<>|"'-`) {
-		b.file(words[1]).saw(split(call.Output.String()), 1, true)
+	if name := b.printed(call, explained); name != "" {
+		b.file(name).saw(split(call.Output.String()), 1, true)
 	}
 	if call.Kind == transcript.Read {
 		if text, first := transcript.Unnumber(call.Output.String()); first > 0 && first < maxLines {
 			// A read tool stops at 2,000 lines, and numbers the empty one after the last newline.
 			lines := split(text)
 			whole := !call.Partial && first == 1 && len(lines) < 2000
-			if whole && len(lines) > 0 && lines[len(lines)-1] == "" {
+			f := b.file(call.Path)
+			pastKnownEnd := first+len(lines)-2 == len(f.Lines) && !slices.Contains(f.Lines, Unseen)
+			if (whole || pastKnownEnd) && len(lines) > 0 && lines[len(lines)-1] == "" {
 				lines = lines[:len(lines)-1]
 			}
-			b.file(call.Path).saw(lines, first, whole)
+			f.saw(lines, first, whole)
 		}
 	}
 	if before := call.Before.String(); before != "" {
@@ -129,6 +145,23 @@ func (b *builder) apply(call *transcript.Call, writes []classify.Write) {
 	for _, change := range call.Changes {
 		b.file(change.Path).change(change, b.turn)
 	}
+}
+
+// shortened marks output that the agent's CLI cut or replaced.
+var shortened = regexp.MustCompile(`^<persisted-output>|^\(Bash completed with no output\)|(?:\.\.\.|…) ?\[?\d+ (?:lines|characters|chars|tokens) truncated|\[\.\.\. omitted \d+`)
+
+// printed names the file that a plain cat showed whole, or is "".
+func (b *builder) printed(call *transcript.Call, explained classify.Call) string {
+	words := strings.Fields(call.Command)
+	if len(words) != 2 || words[0] != "cat" || strings.ContainsAny(words[1], `*?$<>|;&"'`) || shortened.MatchString(call.Output.String()) {
+		return ""
+	}
+	for _, name := range b.reads[position{explained.File, explained.Line}] {
+		if path.Base(name) == path.Base(words[1]) {
+			return name
+		}
+	}
+	return ""
 }
 
 // saw takes lines that were shown, from line first on.
@@ -154,7 +187,7 @@ func (f *File) change(c transcript.Change, turn int) {
 	case transcript.Overwrite:
 		f.Lines, f.Doubt, f.Unplaced = split(c.New.String()), "", nil
 	case transcript.Delete:
-		f.Lines, f.Doubt = []string{}, ""
+		f.Lines, f.Doubt, f.Unplaced = []string{}, "", nil
 	case transcript.Opaque:
 		f.Doubt = fmt.Sprintf("turn %d changed it in a way that the transcript does not show", turn)
 	case transcript.ReplaceAll:
@@ -181,9 +214,23 @@ func (b *builder) shellWrite(w classify.Write) {
 	case w.Exact:
 		b.file(w.Path).change(transcript.Change{Kind: transcript.Overwrite, New: transcript.PlainText(w.Content)}, b.turn)
 	case w.Removed:
-		b.file(w.Path).change(transcript.Change{Kind: transcript.Delete}, b.turn)
+		b.remove(w.Path)
 	default:
 		f := b.file(w.Path)
-		f.Changed, f.Doubt = b.turn, fmt.Sprintf("a shell command at turn %d changed it, and the result is not shown", b.turn)
+		f.Changed, f.Deleted, f.Doubt = b.turn, false, fmt.Sprintf("a shell command at turn %d changed it, and the result is not shown", b.turn)
+	}
+}
+
+// remove deletes a file, or the files that are known inside a folder.
+func (b *builder) remove(name string) {
+	isFolder := false
+	for _, f := range b.files {
+		if strings.HasPrefix(f.Path, Local(b.dir, name)+"/") {
+			isFolder = true
+			f.change(transcript.Change{Kind: transcript.Delete}, b.turn)
+		}
+	}
+	if !isFolder {
+		b.file(name).change(transcript.Change{Kind: transcript.Delete}, b.turn)
 	}
 }

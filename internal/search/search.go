@@ -20,18 +20,18 @@ type Query struct {
 	literal bool
 }
 
-// New compiles a query. Text that is no valid expression is searched as it is.
+// New compiles a query. Text that is no valid expression is searched as it is,
+// and so is one such as "|| true", which as an expression would match everywhere.
 func New(text string) *Query {
 	q := &Query{Text: text, folded: text == strings.ToLower(text)}
 	flags, quoted := "(?m)", regexp.QuoteMeta(strings.ToValidUTF8(text, ""))
 	if q.folded {
 		flags = "(?mi)"
 	}
-	var err error
-	if _, err = regexp.Compile(text); err == nil {
-		q.pattern, err = regexp.Compile(flags + quoted + "|(?:" + text + ")")
+	if alone, err := regexp.Compile(text); err == nil && quoted != text && !alone.MatchString("") {
+		q.pattern, _ = regexp.Compile(flags + quoted + "|(?:" + text + ")") // An unclosed \Q fails only here.
 	}
-	if q.literal = err != nil || quoted == text; q.literal {
+	if q.literal = q.pattern == nil; q.literal {
 		q.pattern = regexp.MustCompile(flags + quoted)
 	}
 	return q
@@ -89,6 +89,7 @@ func (q *Query) inTurn(turn *transcript.Turn) (hit classify.Mark, found bool) {
 	for _, call := range turn.Calls {
 		try(call.Line, transcript.PlainText(strings.TrimSpace(call.Command+" "+call.Subject+" "+call.Path)))
 		for _, change := range call.Changes {
+			try(call.Line, transcript.PlainText(change.Path))
 			try(call.Line, change.New)
 			try(call.Line, change.Old)
 		}
