@@ -35,8 +35,10 @@ checksums. Repositories and homes/ stay out. Every command opens a pack as PATH.
 		if c.Flags().Changed("sample") {
 			opts.Sample = sample
 		}
-		if *file == "" || *sample < 0 {
-			return errors.New("give the file to write with -o FILE.zip, and a --sample of 0 or more")
+		if *file == "" || *file == "-" {
+			return errors.New("give the file to write with -o FILE.zip")
+		} else if *sample < 0 {
+			return errors.New("give a --sample of 0 or more")
 		}
 		source, _, err := a.read(c.Context(), paths)
 		if err != nil {
@@ -62,7 +64,11 @@ checksums. Repositories and homes/ stay out. Every command opens a pack as PATH.
 		} else if len(packed.Secrets) > 0 {
 			a.warn("warning: the pack holds %s; --redact masks them", found)
 		}
-		return a.say("%s: %s, %s, %s", *file, words.Count(packed.Runs, "run"), words.Count(packed.Transcripts, "transcript"), words.Count(packed.Notes, "note"))
+		contents := fmt.Sprintf("%s, %s, %s", words.Count(packed.Runs, "run"), words.Count(packed.Transcripts, "transcript"), words.Count(packed.Notes, "note"))
+		if len(packed.Skipped) > 0 {
+			contents += fmt.Sprintf("; %s could not be packed", words.Count(len(packed.Skipped), "file"))
+		}
+		return a.say("%s: %s", *file, contents)
 	}
 	return c
 }

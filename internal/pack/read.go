@@ -12,6 +12,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/benchtui/benchtui/internal/textio"
@@ -25,24 +26,22 @@ const (
 	formatName = "benchtui-pack"
 	version    = 1
 
-	// MaxInflated bounds the sum of a pack's files.
-	MaxInflated = 32 << 30
+	// maxInflated bounds the sum of a pack's files.
+	maxInflated = 32 << 30
 	maxEntries  = 1_000_000
 	maxManifest = 256 << 20
 )
 
 // Manifest describes a pack.
 type Manifest struct {
-	Format  string    `json:"format"`
-	Version int       `json:"version"`
-	Created time.Time `json:"created"`
-	Name    string    `json:"name"`
-	// Match is the --match pattern under which the files were read.
-	Match    string   `json:"match,omitempty"`
-	Sample   *int     `json:"sample,omitempty"`
-	Redacted bool     `json:"redacted"`
-	Sources  []Source `json:"sources"`
-	Files    []Entry  `json:"files"`
+	Format   string    `json:"format"`
+	Version  int       `json:"version"`
+	Created  time.Time `json:"created"`
+	Name     string    `json:"name"`
+	Sample   *int      `json:"sample,omitempty"`
+	Redacted bool      `json:"redacted"`
+	Sources  []Source  `json:"sources"`
+	Files    []Entry   `json:"files"`
 }
 
 // Source is one PATH that was packed: Entry, within Folder of the archive.
@@ -50,6 +49,12 @@ type Source struct {
 	Name   string `json:"name"`
 	Folder string `json:"folder"`
 	Entry  string `json:"entry"`
+	// Match is the --match pattern under which the files were read.
+	Match string `json:"match,omitempty"`
+	// ArmPrefix keeps the source's arms apart from an earlier source's.
+	ArmPrefix string `json:"arm_prefix,omitempty"`
+	// Omitted names the transcripts that were left out, so that their runs keep their addresses.
+	Omitted []string `json:"omitted,omitempty"`
 }
 
 // Entry is one file's size and checksum.
@@ -86,27 +91,48 @@ func (a *Archive) check() error {
 	// archive/zip refuses to inflate a file past its declared size.
 	var inflated uint64
 	for _, f := range a.zip.File {
+		if !Storable(strings.TrimSuffix(f.Name, "/")) {
+			return fmt.Errorf("the entry %q leads outside the pack", f.Name)
+		}
 		if f.UncompressedSize64 > textio.MaxFile {
 			return fmt.Errorf("%q inflates to a size %w", f.Name, textio.TooLarge(textio.MaxFile))
 		}
-		if inflated += f.UncompressedSize64; inflated > MaxInflated {
-			return fmt.Errorf("inflates to a size %w", textio.TooLarge(MaxInflated))
+		if inflated += f.UncompressedSize64; inflated > maxInflated {
+			return fmt.Errorf("inflates to a size %w", textio.TooLarge(maxInflated))
 		}
 	}
+	return a.readManifest()
+}
+
+// Storable reports whether a name stays inside a pack, and reads back as it was written.
+func Storable(name string) bool { return fs.ValidPath(name) && !strings.Contains(name, `\`) }
+
+func (a *Archive) readManifest() error {
 	text, err := textio.ReadFile(a.zip, ManifestName, maxManifest)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &a.Manifest)
 	}
+	// A later version may give any field another type, and is still told by its number.
+	_, reshaped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case err != nil && !reshaped && !errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s: %w", ManifestName, err)
 	case a.Format != formatName:
 		return errors.New("a zip archive, but no benchtui pack; unzip it and open the folder")
 	case a.Version > version:
 		return fmt.Errorf("a pack of version %d needs a newer benchtui; this one reads version %d", a.Version, version)
+	case reshaped:
+		return fmt.Errorf("%s: %w", ManifestName, err)
+	case len(a.Sources) == 0:
+		return fmt.Errorf("%s names no source", ManifestName)
+	}
+	for _, source := range a.Sources {
+		if !Storable(source.Folder) || !Storable(source.Entry) {
+			return fmt.Errorf("the source %q leads outside the pack", source.Name)
+		}
 	}
 	for _, entry := range a.Files {
-		if !fs.ValidPath(entry.Name) {
+		if !Storable(entry.Name) {
 			return fmt.Errorf("the entry %q leads outside the pack", entry.Name)
 		}
 		a.sums[entry.Name] = entry.SHA256
@@ -146,6 +172,9 @@ type checked struct {
 }
 
 func (c *checked) Read(p []byte) (int, error) {
+	if c.want == "" {
+		return 0, errors.New("the pack's manifest does not list it")
+	}
 	n, err := c.File.Read(p)
 	c.hash.Write(p[:n])
 	if errors.Is(err, io.EOF) && hex.EncodeToString(c.hash.Sum(nil)) != c.want {

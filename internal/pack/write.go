@@ -5,39 +5,53 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io"
+	"time"
+
+	"github.com/benchtui/benchtui/internal/textio"
 )
 
 // Writer writes a pack.
 type Writer struct {
 	zip      *zip.Writer
-	manifest Manifest
+	created  time.Time
+	files    []Entry
+	inflated int64
 }
 
-// NewWriter starts a pack that the manifest describes. Its files are filled in as they are added.
-func NewWriter(w io.Writer, manifest Manifest) *Writer {
-	manifest.Format, manifest.Version = formatName, version
-	return &Writer{zip.NewWriter(w), manifest}
+// NewWriter starts a pack.
+func NewWriter(w io.Writer, created time.Time) *Writer {
+	return &Writer{zip: zip.NewWriter(w), created: created.UTC().Truncate(time.Second), files: []Entry{}}
 }
 
-// Add stores a file.
+// Add stores a file. It refuses what Open would refuse.
 func (w *Writer) Add(name string, content []byte) error {
+	switch w.inflated += int64(len(content)); {
+	case !Storable(name) || name == ManifestName:
+		return fmt.Errorf("a pack cannot hold a file named %q", name)
+	case w.inflated > maxInflated-maxManifest:
+		return fmt.Errorf("the pack would be %w; try --sample", textio.TooLarge(maxInflated))
+	case len(w.files) >= maxEntries-1:
+		return fmt.Errorf("the pack would hold more than the limit of %d files; try --sample", maxEntries)
+	}
 	sum := sha256.Sum256(content)
-	w.manifest.Files = append(w.manifest.Files, Entry{name, int64(len(content)), hex.EncodeToString(sum[:])})
+	w.files = append(w.files, Entry{name, int64(len(content)), hex.EncodeToString(sum[:])})
 	return w.store(name, content)
 }
 
 func (w *Writer) store(name string, content []byte) error {
-	entry, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: w.manifest.Created})
+	entry, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: w.created})
 	if err == nil {
 		_, err = entry.Write(content)
 	}
 	return err
 }
 
-// Close writes the manifest and ends the archive.
-func (w *Writer) Close() error {
-	manifest, err := json.MarshalIndent(w.manifest, "", "  ")
+// Close ends the archive with a manifest, whose format, date and files it fills in.
+func (w *Writer) Close(m Manifest) error {
+	m.Format, m.Version, m.Created, m.Files = formatName, version, w.created, w.files
+	manifest, err := json.MarshalIndent(m, "", "  ")
 	if err == nil {
 		err = w.store(ManifestName, append(manifest, '\n'))
 	}

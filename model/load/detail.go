@@ -68,7 +68,7 @@ func (s *Source) Detail(run *model.Run) (*Detail, error) {
 	d := &Detail{Session: session, Analysis: s.opts.Rules.Analyze(session)}
 	d.Run = model.NewRun(run.Row, model.Digest(session, d.Analysis, task, s.opts.Prices))
 	if s.opts.Notes != nil {
-		d.Run = s.opts.Notes.Apply(&model.Campaign{Runs: []*model.Run{d.Run}}, s.Fingerprints()).Runs[0]
+		d.Run = s.opts.Notes.Reapply(run, d.Run, s.Fingerprints())
 	}
 	return d, nil
 }

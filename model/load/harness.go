@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchtui/benchtui/internal/textio"
 	"github.com/benchtui/benchtui/model"
 )
 
@@ -20,62 +20,85 @@ func (s *Source) listHarness(l *listing, r *root, results string) error {
 	l.readSelection(r, path.Join(state, "selection.json"))
 	l.readExpectedCost(r, path.Join(state, "expected_cost.json"))
 	l.findPublished(r)
+	earlier := len(l.problems)
 	err := l.readRows(r, results, s.opts.Follow)
-	rowless := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !rowless {
+	damage, noRows := slices.Clone(l.problems[earlier:]), errors.Is(err, fs.ErrNotExist)
+	if err != nil && !noRows {
 		return fmt.Errorf("%s: %w", r.display(results), err)
 	}
-	streams := l.streams(r)
-	for _, e := range l.entries[first:] {
-		at := model.Address{Task: strings.ReplaceAll(e.row.Task, "/", "__"), Arm: e.row.Arm, Index: e.row.Index}
-		if e.transcript == "" {
-			e.transcript = streams[at]
+	var rowless []string
+	for _, e := range l.joinStreams(r, l.entries[first:]) {
+		if e.row.Running = s.opts.Follow; s.opts.Follow || noRows {
+			l.entries = append(l.entries, e)
+		} else if !r.omitted[e.transcript] {
+			rowless, l.rowless = append(rowless, e.transcript), append(l.rowless, file{r, e.transcript})
 		}
+	}
+	l.skipped(r, rowless, "with no row (still running? try --follow)")
+	if noRows && !s.opts.Follow {
+		l.report(r, results, 0, "not found, so no run has an outcome")
+	}
+	switch {
+	case len(l.entries) > first || l.published != nil:
+		return nil
+	case len(damage) > 0:
+		return notYet{fmt.Errorf("no row could be read: %s", damage[0])}
+	}
+	return notYet{fmt.Errorf("%s has no row yet; --follow waits for them", r.display(results))}
+}
+
+// joinStreams gives rows the transcripts that lie where the harness puts them, and returns those left over.
+func (l *listing) joinStreams(r *root, rows []*entry) (rowless []*entry) {
+	streams, named, tasks := l.streams(r), map[string]bool{}, map[string]string{}
+	for id := range l.tasks {
+		tasks[taskFolder(id)] = id
+	}
+	for _, e := range rows {
+		at := model.Address{Task: taskFolder(e.row.Task), Arm: e.row.Arm, Index: e.row.Index}
+		e.transcript, tasks[at.Task] = cmp.Or(e.transcript, streams[at]), e.row.Task
+		named[e.transcript] = true
 		delete(streams, at)
 	}
-	named := map[string]bool{}
-	for _, e := range l.entries[first:] {
-		named[e.transcript] = true
-	}
-	var unlisted []string
-	for _, at := range slices.SortedFunc(maps.Keys(streams), func(a, b model.Address) int { return strings.Compare(a.String(), b.String()) }) {
-		switch row := (model.Row{Task: strings.ReplaceAll(at.Task, "__", "/"), Arm: at.Arm, Index: at.Index, Running: s.opts.Follow}); {
-		case named[streams[at]]:
-		case s.opts.Follow || rowless:
-			l.entries = append(l.entries, &entry{row: row, root: r, transcript: streams[at]})
-		default:
-			unlisted = append(unlisted, streams[at])
+	for _, at := range slices.SortedFunc(maps.Keys(streams), func(a, b model.Address) int {
+		return cmp.Or(strings.Compare(a.Task, b.Task), strings.Compare(a.Arm, b.Arm), a.Index-b.Index)
+	}) {
+		if !named[streams[at]] {
+			row := model.Row{Task: cmp.Or(tasks[at.Task], strings.ReplaceAll(at.Task, "__", "/")), Arm: at.Arm, Index: at.Index}
+			rowless = append(rowless, &entry{row: row, root: r, transcript: streams[at]})
 		}
 	}
-	l.skipped(r, unlisted, "with no row (still running? try --follow)")
-	if len(l.entries) > first || l.published != nil {
-		return nil
-	}
-	if len(l.problems) > 0 {
-		return fmt.Errorf("no row could be read: %s", l.problems[0])
-	}
-	return fmt.Errorf("%s has no row yet; --follow waits for them", r.display(results))
+	return rowless
 }
+
+func taskFolder(id string) string { return strings.ReplaceAll(id, "/", "__") }
 
 // streams lists tasks/TASK/ARM/runN.stream.jsonl, and never enters a run's repository.
 func (l *listing) streams(r *root) map[model.Address]string {
 	found := map[model.Address]string{}
+	add := func(task, arm, name string) {
+		number, isStream := strings.CutSuffix(uncompressed(name), ".stream.jsonl")
+		if !isStream {
+			return
+		}
+		index, err := strconv.ParseUint(strings.TrimPrefix(number, "run"), 10, 31)
+		// The plain file is listed first, and is whole while a copy is being compressed.
+		if at := (model.Address{Task: task, Arm: arm, Index: int(index)}); err == nil && found[at] == "" {
+			found[at] = path.Join("tasks", task, arm, name)
+		}
+	}
 	for _, task := range l.folders(r, "tasks") {
 		for _, arm := range l.folders(r, path.Join("tasks", task)) {
-			dir := path.Join("tasks", task, arm)
-			for _, f := range l.readDir(r, dir) {
-				number, isStream := strings.CutSuffix(uncompressed(f.Name()), ".stream.jsonl")
-				if index, err := strconv.Atoi(strings.TrimPrefix(number, "run")); isStream && err == nil {
-					found[model.Address{Task: task, Arm: arm, Index: index}] = path.Join(dir, f.Name())
-				}
+			for _, f := range l.readDir(r, path.Join("tasks", task, arm)) {
+				add(task, arm, f.Name())
 			}
 		}
 	}
+	for name := range r.omitted {
+		if parts := strings.Split(name, "/"); len(parts) == 4 && parts[0] == "tasks" {
+			add(parts[1], parts[2], parts[3])
+		}
+	}
 	return found
-}
-
-func uncompressed(name string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst"), ".zstd")
 }
 
 func (l *listing) readDir(r *root, dir string) []fs.DirEntry {
@@ -95,12 +118,4 @@ func (l *listing) folders(r *root, dir string) (names []string) {
 		}
 	}
 	return names
-}
-
-// explain gives a file error's cause in the user's terms.
-func explain(err error) string {
-	if cause := textio.Cause(err); !strings.Contains(cause, "path escapes") {
-		return cause
-	}
-	return "a link that is absolute or leads outside the campaign's folder is not followed"
 }

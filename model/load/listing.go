@@ -1,19 +1,16 @@
 package load
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/benchtui/benchtui/internal/jsonl"
-	"github.com/benchtui/benchtui/internal/textio"
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/transcript"
@@ -27,6 +24,9 @@ const (
 
 var errTooManyRuns = fmt.Errorf("more than the limit of %d runs", maxRuns)
 
+// notYet marks a campaign that has nothing in it so far, which --follow waits on.
+type notYet struct{ error }
+
 // listing is what the paths hold, before any transcript is read.
 type listing struct {
 	entries   []*entry
@@ -39,6 +39,12 @@ type listing struct {
 	hint       string
 	// state lists the files, other than runs' own, that were read.
 	state []file
+	// rowless lists the transcripts that were left out for want of a row.
+	rowless []file
+	// prefixes holds what keeps a root's arms apart from an earlier root's.
+	prefixes map[*root]string
+	// replays numbers the bare transcripts of each folder.
+	replays map[string]*numbering
 	// firstRow fingerprints the campaign: rows are only ever appended.
 	firstRow string
 	// mismatch explains an empty listing that --match caused.
@@ -56,6 +62,8 @@ type entry struct {
 	row                  model.Row
 	root                 *root
 	transcript, verifier string
+	// omitted names the transcript, if the pack was made without it.
+	omitted string
 	// unsure entries are files that may turn out to be no transcript.
 	unsure bool
 	// stamp changes when the transcript must be read again.
@@ -71,15 +79,28 @@ func (l *listing) report(r *root, name string, line int, format string, args ...
 }
 
 func (s *Source) list() (*listing, error) {
-	l := &listing{tasks: map[string]model.Task{}, plan: map[string]model.Plan{}}
+	l := &listing{tasks: map[string]model.Task{}, plan: map[string]model.Plan{}, prefixes: map[*root]string{}, replays: map[string]*numbering{}}
+	taken := map[model.Address]bool{}
 	for _, r := range s.roots {
 		first := len(l.entries)
-		if err := s.listRoot(l, r); err != nil && (!s.opts.Follow || errors.Is(err, errTooManyRuns)) {
-			return nil, err
+		err := s.listRoot(l, r)
+		if len(l.entries) > maxRuns {
+			err = errTooManyRuns
 		}
-		l.keepApart(first, r)
+		if _, waiting := errors.AsType[notYet](err); err != nil && (!s.opts.Follow || errors.Is(err, errTooManyRuns)) {
+			return nil, err
+		} else if err != nil && !waiting {
+			l.report(r, r.entry, 0, "%s", err)
+		}
+		l.keepApart(l.entries[first:], r, taken)
+	}
+	if s.matcher != nil && len(l.replays) == 0 && len(l.entries) > 0 {
+		l.report(s.roots[0], s.roots[0].entry, 0, "--match is not used: these runs are named by their rows")
 	}
 	for _, e := range l.entries {
+		if e.root.omitted[e.transcript] {
+			e.omitted, e.transcript = e.transcript, ""
+		}
 		if e.transcript != "" {
 			e.row.Transcript = e.root.display(e.transcript)
 		}
@@ -104,25 +125,27 @@ func stampOf(f file) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-// keepApart renames the arms of a later path whose runs would otherwise share an address.
-func (l *listing) keepApart(first int, r *root) {
-	taken := map[model.Address]bool{}
-	for _, e := range l.entries[:first] {
-		taken[e.address()] = true
+// keepApart puts folders' names before the arms of a path whose runs would take an earlier path's addresses.
+func (l *listing) keepApart(entries []*entry, r *root, taken map[model.Address]bool) {
+	prefix := r.armPrefix
+	clashes := func(e *entry) bool {
+		return taken[model.Address{Task: e.row.Task, Arm: prefix + e.row.Arm, Index: e.row.Index}]
 	}
-	for dir := filepath.Clean(r.dir); slices.ContainsFunc(l.entries[first:], func(e *entry) bool { return taken[e.address()] }); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(l.entries[first:], func(e *entry) bool { return e.row.Arm == baseName(dir) }) {
+	for dir := absolute(r.dir); slices.ContainsFunc(entries, clashes); dir = filepath.Dir(dir) {
+		if prefix == "" && slices.ContainsFunc(entries, func(e *entry) bool { return e.row.Arm == baseName(dir) }) {
 			dir = filepath.Dir(dir)
 		}
-		for _, e := range l.entries[first:] {
-			e.row.Arm = baseName(dir) + "/" + e.row.Arm
-		}
+		prefix = baseName(dir) + "/" + prefix
+	}
+	l.prefixes[r] = prefix
+	for _, e := range entries {
+		e.row.Arm = prefix + e.row.Arm
+		taken[e.address()] = true
 	}
 }
 
 func (s *Source) listRoot(l *listing, r *root) error {
-	info, err := fs.Stat(r.fsys, r.entry)
-	if err == nil && !info.IsDir() {
+	if info, err := fs.Stat(r.fsys, r.entry); err == nil && !info.IsDir() || r.omitted[r.entry] {
 		switch sniff(r.fsys, r.entry) {
 		case isRows:
 			return s.listHarness(l, r, r.entry)
@@ -133,71 +156,24 @@ func (s *Source) listRoot(l *listing, r *root) error {
 			return nil
 		}
 	}
-	for _, results := range []string{path.Join(r.entry, resultsName), path.Join(r.entry, "state", resultsName)} {
-		if exists(r.fsys, results) {
-			return s.listHarness(l, r, results)
-		}
+	if results := cmp.Or(stored(r.fsys, path.Join(r.entry, resultsName)), stored(r.fsys, path.Join(r.entry, "state", resultsName))); results != "" {
+		return s.listHarness(l, r, results)
 	}
-	if state := path.Join(strings.TrimSuffix(r.entry, "state"), "state"); s.matcher == nil && (len(l.streams(r)) > 0 || s.opts.Follow && exists(r.fsys, state)) {
+	if state := path.Join(strings.TrimSuffix(r.entry, "state"), "state"); s.matcherOf(r) == nil && (len(l.streams(r)) > 0 || s.opts.Follow && exists(r.fsys, state)) {
 		return s.listHarness(l, r, path.Join(state, resultsName))
 	}
 	before := len(l.entries)
+	l.mismatch = nil
 	if err := s.listFolder(l, r); err != nil {
 		return fmt.Errorf("%s: %w", r.display(r.entry), err)
 	}
 	if len(l.entries) > before || l.findPublished(r) {
 		return nil
 	}
-	if l.mismatch != nil {
-		return l.mismatch
-	}
-	return fmt.Errorf("%s: no campaign here: looked for %s, state/%s, Harbor trials and transcripts\n%s", r.display(r.entry), resultsName, resultsName, whatToType)
+	return notYet{cmp.Or(l.mismatch, fmt.Errorf("%s: no campaign here: looked for %s, state/%s, Harbor trials and transcripts\n%s", r.display(r.entry), resultsName, resultsName, whatToType))}
 }
 
 type problem = transcript.Problem
-
-type content uint8
-
-const (
-	isOther content = iota
-	isZip
-	isRows
-	isReport
-	// isJSON is anything else that opens like JSON.
-	isJSON
-)
-
-// sniff tells what a file is from how it opens.
-func sniff(fsys fs.FS, name string) content {
-	if strings.EqualFold(path.Ext(name), ".zip") {
-		return isZip
-	}
-	f, err := textio.Open(fsys, name, textio.MaxFile)
-	if err != nil {
-		return isOther
-	}
-	defer f.Close()
-	head := bufio.NewReader(io.LimitReader(f, 4<<20))
-	if magic, _ := head.Peek(4); string(magic) == "PK\x03\x04" {
-		return isZip
-	}
-	kind, seen := isOther, 0
-	for rec := range jsonl.NewScanner(head, f.Size).Records() {
-		switch fields := lowerKeys(rec.Value); {
-		case fields["task_id"].Exists() && fields["arm"].Exists():
-			return isRows
-		case fields["per_arm"].Exists() && strings.Contains(fields["per_arm"].Raw(), `"n_runs"`):
-			return isReport
-		}
-		if kind, seen = isJSON, seen+1; seen == 3 {
-			break
-		}
-	}
-	if path.Base(name) == resultsName && kind == isOther {
-		return isRows
-	}
-	return kind
-}
 
 func fingerprint(parts ...any) string {
 	hash := fnv.New64a()

@@ -55,7 +55,7 @@ func (l *listing) readRows(r *root, results string, growing bool) error {
 			row.Index = replays[cell]
 		}
 		replays[cell], row.File, row.Line = max(replays[cell], row.Index+1), display, rec.Line
-		e := &entry{row: row, root: r, transcript: fields.transcript(r.fsys, path.Dir(results))}
+		e := &entry{row: row, root: r, transcript: fields.transcript(r, path.Dir(results))}
 		l.firstRow = cmp.Or(l.firstRow, fingerprint(row.Task, row.Arm, row.Index, fields.text("total_cost_usd"), fields.text("wall_seconds"), fields.text("transcript")))
 		if cell.Index = row.Index; byKey[cell] != nil { // The transcript was overwritten too, so the last row wins.
 			e.row.Overwrites = byKey[cell].row.Overwrites + 1
@@ -154,20 +154,18 @@ func (f rowFields) row() (model.Row, error) {
 }
 
 // transcript resolves a row's own path to its transcript, which must stay in the workspace.
-func (f rowFields) transcript(fsys fs.FS, state string) string {
+func (f rowFields) transcript(r *root, state string) string {
 	given := strings.ReplaceAll(f.text("transcript"), `\`, "/")
 	if given == "" {
 		return ""
 	}
 	name := path.Join(state, given)
-	if path.IsAbs(given) || !fs.ValidPath(name) || name == "homes" || strings.HasPrefix(name, "homes/") {
+	if path.IsAbs(given) || !fs.ValidPath(name) || inHomes(name) {
 		f.report(fmt.Sprintf("the transcript %q is not opened: it must be a relative path inside the workspace, and outside homes/", safe.Clip(given, 80)))
 		return ""
 	}
-	for _, candidate := range []string{name, name + ".gz", name + ".zst"} {
-		if exists(fsys, candidate) {
-			return candidate
-		}
+	if found := r.transcriptAt(name); found != "" {
+		return found
 	}
 	f.report(fmt.Sprintf("the transcript %q is not there", safe.Clip(given, 80)))
 	return ""

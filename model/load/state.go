@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/benchtui/benchtui/internal/jsonl"
 	"github.com/benchtui/benchtui/internal/textio"
+	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
 )
 
@@ -29,23 +31,47 @@ func (l *listing) document(r *root, name string) jsonl.Value {
 	return doc
 }
 
-func texts(list jsonl.Value) (items []string) {
+func paths(list jsonl.Value) (items []string) {
 	for item := range list.Items() {
-		items = append(items, path.Clean(item.Str()))
+		if name := strings.TrimSpace(item.Str()); name != "" {
+			items = append(items, path.Clean(strings.ReplaceAll(name, `\`, "/")))
+		}
 	}
 	return items
 }
 
+// member reads the part of a state file that matters, and says so if the file has none.
+func (l *listing) member(r *root, name, key string, fits func(jsonl.Value) bool) jsonl.Value {
+	doc := l.document(r, name)
+	if value := lowerKeys(doc)[key]; fits(value) {
+		return value
+	}
+	if doc.Exists() {
+		l.report(r, name, 0, "%s is missing or has another shape; the file is left out", key)
+	}
+	return jsonl.Value{}
+}
+
 func (l *listing) readSelection(r *root, name string) {
-	for task := range l.document(r, name).Get("tasks").Items() {
-		id := task.Get("task_id").Str()
-		l.tasks[id] = model.Task{ID: id, Language: task.Get("language").Str(), SolutionFiles: texts(task.Get("solution_files")), TestFiles: texts(task.Get("test_files"))}
+	nameless := 0
+	for task := range l.member(r, name, "tasks", jsonl.Value.IsArray).Items() {
+		fields := rowFields{values: lowerKeys(task)}
+		id := cmp.Or(fields.text("task_id"), strings.TrimSpace(task.Str()))
+		if id == "" {
+			nameless++
+			continue
+		}
+		l.tasks[id] = model.Task{ID: id, Language: fields.text("language"), SolutionFiles: paths(fields.values["solution_files"]), TestFiles: paths(fields.values["test_files"])}
+	}
+	if nameless > 0 {
+		l.report(r, name, 0, "left out %s with no task_id", words.Count(nameless, "task"))
 	}
 }
 
 func (l *listing) readExpectedCost(r *root, name string) {
-	for arm := range l.document(r, name).Get("per_arm").Items() {
-		l.plan[arm.Key()] = model.Plan{Runs: int(arm.Get("planned_runs").Count()), CostPerRun: nonZero(arm.Get("avg_cost_usd").Amount())}
+	for arm := range l.member(r, name, "per_arm", jsonl.Value.IsObject).Items() {
+		fields := rowFields{lowerKeys(arm), func(message string) { l.report(r, name, 0, "%s: %s", arm.Key(), message) }}
+		l.plan[strings.TrimSpace(arm.Key())] = model.Plan{Runs: int(*cmp.Or(fields.amount("planned_runs"), new(0.0))), CostPerRun: nonZero(fields.amount("avg_cost_usd"))}
 	}
 }
 

@@ -4,10 +4,8 @@
 package notes
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,34 +19,10 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/benchtui/benchtui/internal/jsonl"
 	"github.com/benchtui/benchtui/internal/textio"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/transcript"
 )
-
-const (
-	version = 1
-	// undo is the kind of an entry that cancels the one whose id is its text.
-	undo model.NoteKind = "undo"
-)
-
-type entry struct {
-	Version int            `json:"v"`
-	Run     string         `json:"run,omitempty"`
-	Turn    int            `json:"turn,omitempty"`
-	Kind    model.NoteKind `json:"kind"`
-	Text    string         `json:"text,omitempty"`
-	Time    time.Time      `json:"time"`
-	ID      string         `json:"id"`
-	// Opening is the anchor of the run's first turn, and Anchor that of Turn.
-	Opening string `json:"opening,omitempty"`
-	Anchor  string `json:"anchor,omitempty"`
-	// Campaign holds fingerprints of the campaign, to place a note whose anchors are gone.
-	Campaign []string `json:"campaign,omitempty"`
-
-	packed bool
-}
 
 // Book is a notes file. It is safe for concurrent use, by several programs too.
 type Book struct {
@@ -61,6 +35,8 @@ type Book struct {
 	entries  []entry
 	packed   []entry
 	problems []transcript.Problem
+	// refusal says why nothing may be added to the file as it now is.
+	refusal error
 }
 
 // Open opens a notes file, or with "" the one in the user's data folder.
@@ -88,8 +64,11 @@ func (b *Book) Reload() bool {
 	text, err := textio.ReadPath(b.path)
 	b.stamp = stamp
 	b.entries, b.problems = parse(b.path, text)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		b.problems = []transcript.Problem{{File: b.path, Message: textio.Cause(errors.Unwrap(err))}}
+	switch b.refusal = nil; {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		b.problems, b.refusal = []transcript.Problem{{File: b.path, Message: textio.Cause(errors.Unwrap(err))}}, err
+	case len(b.entries) == 0 && len(b.problems) > 0 && !opensLikeNotes(text):
+		b.problems, b.refusal = []transcript.Problem{{File: b.path, Message: "not a notes file"}}, fmt.Errorf("%s is not a notes file", b.path)
 	}
 	return true
 }
@@ -106,31 +85,6 @@ func (b *Book) Include(name, text string) []transcript.Problem {
 	return problems
 }
 
-func parse(file, text string) (entries []entry, problems []transcript.Problem) {
-	scanner := jsonl.NewScanner(strings.NewReader(text), int64(len(text)))
-	scanner.OnText = func(line int, text string) {
-		// Both sides of a git conflict are wanted, so its markers are harmless.
-		if strings.Trim(text[:min(len(text), 7)], "<=>|") != "" {
-			scanner.Report(line, "not a note")
-		}
-	}
-	for rec := range scanner.Records() {
-		var e entry
-		switch err := json.Unmarshal([]byte(rec.Raw()), &e); {
-		case rec.Get("v").Count() > version:
-			scanner.Report(rec.Line, fmt.Sprintf("a note of version %d needs a newer benchtui", rec.Get("v").Count()))
-		case err != nil || e.ID == "" || e.Kind == "" || e.Turn < 0:
-			scanner.Report(rec.Line, "not a note")
-		default:
-			entries = append(entries, e)
-		}
-	}
-	for _, d := range scanner.Damage() {
-		problems = append(problems, transcript.Problem{File: file, Line: d.Line, Message: d.Message})
-	}
-	return entries, problems
-}
-
 // standing lists the entries that are not undone, oldest first.
 func (b *Book) standing() []entry {
 	all, gone := slices.Concat(b.packed, b.entries), map[string]bool{}
@@ -144,13 +98,20 @@ func (b *Book) standing() []entry {
 		gone[e.ID] = true
 		return drop
 	})
-	slices.SortStableFunc(all, func(a, b entry) int { return a.Time.Compare(b.Time) })
+	// The id breaks ties, so that the order of a merged file's lines cannot.
+	slices.SortFunc(all, func(a, b entry) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.ID, b.ID)) })
 	return all
 }
 
 // Add writes a note on a run. Campaign holds the campaign's fingerprints.
 func (b *Book) Add(campaign []string, run *model.Run, note model.Note) error {
 	e := entry{Run: run.Ref(), Turn: note.Turn, Kind: note.Kind, Text: note.Text, Campaign: campaign}
+	if err := cmp.Or(e.check(), run.CheckTurn(note.Turn)); err != nil {
+		return err
+	}
+	if note.Turn > 0 && run.Trace == nil {
+		return fmt.Errorf("%s has no transcript to hold a note on turn %d", run.Ref(), note.Turn)
+	}
 	e.anchorTo(run)
 	return b.append(e)
 }
@@ -161,9 +122,13 @@ func (b *Book) Undo(note model.Note) error { return b.append(entry{Kind: undo, T
 // append adds a line in one write, so that two writers cannot interleave and a
 // crash can cut nothing but that line.
 func (b *Book) append(e entry) error {
-	e.Version, e.ID, e.Time = version, strings.ToLower(rand.Text()[:12]), time.Now().UTC()
+	b.Reload()
+	b.mu.Lock()
+	refusal, at := b.refusal, b.nextTime(e.Run)
+	b.mu.Unlock()
+	e.Version, e.ID, e.Time = version, strings.ToLower(rand.Text()[:12]), at
 	line, err := encode(e)
-	if err != nil {
+	if err = cmp.Or(refusal, err); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(b.path), 0o755); err != nil {
@@ -173,7 +138,7 @@ func (b *Book) append(e entry) error {
 	if err != nil {
 		return err
 	}
-	if err = b.checkTail(f, &line); err == nil {
+	if line, err = continuing(f, line); err == nil {
 		_, err = f.Write(line)
 	}
 	err = errors.Join(err, f.Sync(), f.Close())
@@ -181,30 +146,36 @@ func (b *Book) append(e entry) error {
 	return err
 }
 
-// checkTail refuses a file that holds something else, and ends a line that a crash left open.
-func (b *Book) checkTail(f *os.File, line *[]byte) error {
-	b.Reload()
-	b.mu.Lock()
-	foreign := len(b.entries) == 0 && slices.ContainsFunc(b.problems, func(p transcript.Problem) bool { return p.Message == "not a note" })
-	b.mu.Unlock()
-	if foreign {
-		return fmt.Errorf("%s is not a notes file", b.path)
+// nextTime is now, or just after the run's latest note if a clock was ahead or
+// is coarse: a correction must outrank those that its writer could see.
+func (b *Book) nextTime(ref string) time.Time {
+	at := time.Now().UTC()
+	for _, e := range slices.Concat(b.packed, b.entries) {
+		if e.Run == ref && !e.Time.Before(at) {
+			at = e.Time.Add(time.Microsecond)
+		}
 	}
-	size, err := f.Seek(0, io.SeekEnd)
-	if err != nil || size == 0 {
-		return err
-	}
-	last := make([]byte, 1)
-	if _, err = f.ReadAt(last, size-1); last[0] != '\n' {
-		*line = append([]byte("\n"), *line...)
-	}
-	return err
+	return at
 }
 
-func encode(e entry) ([]byte, error) {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(e)
-	return line.Bytes(), err
+// continuing ends a line that a crash left open. It refuses a file that can be
+// read but not added to, such as one that was compressed or saved as UTF-16.
+func continuing(f *os.File, line []byte) ([]byte, error) {
+	size, err := f.Seek(0, io.SeekEnd)
+	if err != nil || size == 0 {
+		return line, err
+	}
+	var first, last [1]byte
+	_, firstErr := f.ReadAt(first[:], 0)
+	_, lastErr := f.ReadAt(last[:], size-1)
+	if err := cmp.Or(firstErr, lastErr); err != nil {
+		return nil, err
+	}
+	if strings.IndexByte("\xff\xfe\x1f\x28", first[0]) >= 0 {
+		return nil, fmt.Errorf("%s is compressed or in UTF-16; save it as plain UTF-8 to add to it", f.Name())
+	}
+	if last[0] != '\n' {
+		return append([]byte("\n"), line...), nil
+	}
+	return line, nil
 }

@@ -2,30 +2,21 @@ package notes
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/model"
 )
-
-func anchor(run *model.Run, turn int) string {
-	if turn < 1 || turn > len(run.Turns()) {
-		return ""
-	}
-	return strconv.FormatUint(run.Turns()[turn-1].Anchor, 16)
-}
-
-func (e *entry) anchorTo(run *model.Run) { e.Opening, e.Anchor = anchor(run, 1), anchor(run, e.Turn) }
-
-func (e *entry) fits(run *model.Run) bool {
-	return (e.Opening == "" && e.Turn == 0 || e.Opening == anchor(run, 1)) && e.Anchor == anchor(run, e.Turn)
-}
 
 // placed is an entry with the run that it is about, which is nil if the campaign lacks it.
 type placed struct {
 	entry
 	run      *model.Run
 	orphaned bool
+}
+
+func (p placed) note() model.Note {
+	return model.Note{ID: p.ID, Kind: p.Kind, Turn: p.Turn, Text: p.Text, Time: p.Time, Orphaned: p.orphaned}
 }
 
 // place finds each entry's run: by its transcript's content wherever that now
@@ -38,23 +29,30 @@ func (b *Book) place(c *model.Campaign, campaign []string) (list []placed) {
 	byRef, byOpening := map[string]*model.Run{}, map[string][]*model.Run{}
 	for _, run := range slices.Concat(c.Runs, c.Running) {
 		byRef[run.Ref()] = run
-		if opening := anchor(run, 1); opening != "" {
+		if opening := turnAnchor(run, 1); opening != "" {
 			byOpening[opening] = append(byOpening[opening], run)
 		}
 	}
 	for _, e := range entries {
 		ours := b.dedicated || e.packed || slices.ContainsFunc(e.Campaign, func(print string) bool { return slices.Contains(campaign, print) })
-		run, moved := byRef[e.Run], byOpening[e.Opening]
+		run := byRef[e.Run]
+		moved := slices.DeleteFunc(slices.Clone(byOpening[e.Opening]), func(other *model.Run) bool { return !e.movedTo(other, run == nil) })
 		switch {
-		case run != nil && e.fits(run) && (ours || e.Opening != ""):
+		case run != nil && (e.fitsTranscript(run) || ours && e.fitsRow(run)):
 			list = append(list, placed{e, run, false})
-		case run == nil && len(moved) == 1 && e.fits(moved[0]) && (moved[0].Trace.Identified || strings.HasPrefix(e.Run, moved[0].Task+":")):
+		case len(moved) == 1:
 			list = append(list, placed{e, moved[0], false})
 		case ours && c.Unread == 0:
 			list = append(list, placed{e, run, true})
 		}
 	}
 	return list
+}
+
+// movedTo reports whether a run at another address has the entry's transcript.
+// Without ids that is believed only within a task, and once the old address is vacated.
+func (e *entry) movedTo(run *model.Run, vacated bool) bool {
+	return e.fitsTranscript(run) && e.Closing == turnAnchor(run, e.Turns) && (run.Trace.Identified || vacated && strings.HasPrefix(e.Run, run.Task+":"))
 }
 
 // Apply returns the campaign with its notes on its runs and its corrections in force.
@@ -64,11 +62,14 @@ func (b *Book) Apply(c *model.Campaign, campaign []string) *model.Campaign {
 	noted, byRun := *c, map[*model.Run][]model.Note{}
 	noted.Problems, noted.StrayNotes = slices.Concat(c.Problems, b.problems), map[string][]model.Note{}
 	for _, p := range b.place(c, campaign) {
-		note := model.Note{ID: p.ID, Kind: p.Kind, Turn: p.Turn, Text: p.Text, Time: p.Time, Orphaned: p.orphaned}
+		// Figures add up only if they have a row for every category in use.
+		if p.Kind == model.NoteCategory && !p.orphaned && !slices.ContainsFunc(noted.Categories, func(k classify.Category) bool { return k.ID == p.Text }) {
+			noted.Categories = append(slices.Clip(noted.Categories), c.Category(p.Text))
+		}
 		if p.run == nil {
-			noted.StrayNotes[p.Run] = append(noted.StrayNotes[p.Run], note)
+			noted.StrayNotes[p.Run] = append(noted.StrayNotes[p.Run], p.note())
 		} else {
-			byRun[p.run] = append(byRun[p.run], note)
+			byRun[p.run] = append(byRun[p.run], p.note())
 		}
 	}
 	for _, runs := range []*[]*model.Run{&noted.Runs, &noted.Running} {
@@ -82,6 +83,24 @@ func (b *Book) Apply(c *model.Campaign, campaign []string) *model.Campaign {
 	return &noted
 }
 
+// Reapply returns fresh, which is a snapshot's run as read again, with its notes.
+func (b *Book) Reapply(known, fresh *model.Run, campaign []string) *model.Run {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var notes []model.Note
+	for _, p := range b.place(&model.Campaign{Runs: []*model.Run{fresh}}, campaign) {
+		// Only the whole campaign can tell a transcript that has moved from a copy of one.
+		moved := known.Trace == nil || slices.ContainsFunc(known.Notes, func(n model.Note) bool { return n.ID == p.ID })
+		if p.run != nil && (p.Run == fresh.Ref() || moved) {
+			notes = append(notes, p.note())
+		}
+	}
+	if notes == nil {
+		return fresh
+	}
+	return fresh.WithNotes(notes)
+}
+
 // Export returns the notes on a campaign as a notes file. Where rewritten gives
 // a run as it reads after its transcript was altered, its notes are anchored to that.
 func (b *Book) Export(c *model.Campaign, campaign []string, rewritten map[string]*model.Run) ([]byte, error) {
@@ -89,8 +108,11 @@ func (b *Book) Export(c *model.Campaign, campaign []string, rewritten map[string
 	defer b.mu.Unlock()
 	var file []byte
 	for _, p := range b.place(c, campaign) {
-		if !p.orphaned && rewritten[p.run.Ref()] != nil {
-			p.anchorTo(rewritten[p.run.Ref()])
+		if !p.orphaned {
+			p.Run = p.run.Ref()
+			if altered := rewritten[p.Run]; altered != nil {
+				p.anchorTo(altered)
+			}
 		}
 		line, err := encode(p.entry)
 		if err != nil {

@@ -1,0 +1,65 @@
+package notes
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strconv"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/model"
+)
+
+// anchors tie an entry to what it was written on. A turn's anchor covers every turn before it.
+type anchors struct {
+	// Opening is the anchor of the run's first turn, and Anchor that of the entry's.
+	Opening string `json:"opening,omitempty"`
+	Anchor  string `json:"anchor,omitempty"`
+	// Closing is the anchor of turn number Turns, the last that was complete.
+	// It tells apart two replays that open alike and whose turns have no ids.
+	Turns   int    `json:"turns,omitempty"`
+	Closing string `json:"closing,omitempty"`
+	// Row stands for the run's row, which outlives its transcript.
+	Row string `json:"row,omitempty"`
+}
+
+func turnAnchor(run *model.Run, turn int) string {
+	if turn < 1 || turn > len(run.Turns()) {
+		return ""
+	}
+	return strconv.FormatUint(run.Turns()[turn-1].Anchor, 16)
+}
+
+func rowAnchor(run *model.Run) string {
+	if run.File == "" || run.Running {
+		return ""
+	}
+	hash := fnv.New64a()
+	_, _ = fmt.Fprintln(hash, run.Passed(), run.Failed()) // A hash cannot fail.
+	for _, amount := range []*float64{run.CostUSD, run.Seconds, run.NumTurns} {
+		if amount != nil {
+			_, _ = fmt.Fprint(hash, *amount)
+		}
+		_, _ = fmt.Fprintln(hash)
+	}
+	return strconv.FormatUint(hash.Sum64(), 16)
+}
+
+func (e *entry) anchorTo(run *model.Run) {
+	complete := len(run.Turns())
+	if run.Running || run.Flag(classify.FlagTruncated) != nil {
+		complete = max(0, complete-1)
+	}
+	e.anchors = anchors{turnAnchor(run, 1), turnAnchor(run, e.Turn), complete, turnAnchor(run, complete), rowAnchor(run)}
+}
+
+// fitsTranscript reports whether the run's transcript is the one that the entry was written on.
+func (e *entry) fitsTranscript(run *model.Run) bool {
+	return e.Opening != "" && e.Opening == turnAnchor(run, 1) && (run.Trace.Identified || e.Closing == turnAnchor(run, e.Turns)) &&
+		e.Anchor == turnAnchor(run, e.Turn) && (e.Anchor == "") == (e.Turn == 0)
+}
+
+// fitsRow settles a note on a whole run when there are no two transcripts to compare.
+func (e *entry) fitsRow(run *model.Run) bool {
+	twoTranscripts := e.Opening != "" && len(run.Turns()) > 0
+	return e.Turn == 0 && !twoTranscripts && (e.Row == rowAnchor(run) || e.Row == "" && e.Opening == "")
+}

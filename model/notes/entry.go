@@ -1,0 +1,112 @@
+package notes
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/jsonl"
+	"github.com/benchtui/benchtui/internal/safe"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/transcript"
+)
+
+const (
+	version = 1
+	// undo is the kind of an entry that cancels the one whose id is its text.
+	undo model.NoteKind = "undo"
+)
+
+var errNotANote = errors.New("not a note")
+
+// entry is a line of a notes file.
+type entry struct {
+	Version int            `json:"v"`
+	Run     string         `json:"run,omitempty"`
+	Turn    int            `json:"turn,omitempty"`
+	Kind    model.NoteKind `json:"kind"`
+	Text    string         `json:"text,omitempty"`
+	Time    time.Time      `json:"time"`
+	ID      string         `json:"id"`
+	anchors
+	// Campaign holds fingerprints of the campaign, to place a note whose anchors are gone.
+	Campaign []string `json:"campaign,omitempty"`
+
+	packed bool
+}
+
+// check refuses an entry that would put nonsense into the figures.
+func (e *entry) check() error {
+	correction := e.Kind == model.NoteCategory || e.Kind == model.NoteVerdict
+	switch {
+	case e.Kind == undo:
+	case e.Run == "" || e.Turn < 0:
+		return errNotANote
+	case !correction && e.Kind != model.NoteMark && e.Kind != model.NoteText:
+		return fmt.Errorf("no kind of note is called %q", safe.Clip(string(e.Kind), 40))
+	case correction && (e.Turn == 0 || e.Text == ""):
+		return errors.New("a correction needs a turn and a value")
+	case e.Kind == model.NoteVerdict && e.Text != model.NotAClaim && !slices.Contains(classify.Verdicts(), classify.Verdict(e.Text)):
+		return fmt.Errorf("no verdict is called %q", safe.Clip(e.Text, 40))
+	}
+	return nil
+}
+
+func decode(v jsonl.Value) (entry, error) {
+	if written := v.Get("v").Count(); written > version {
+		return entry{}, fmt.Errorf("a note of version %d needs a newer benchtui", written)
+	}
+	text := func(key string) string { return strings.TrimSpace(v.Get(key).Str()) }
+	e := entry{Version: version, Run: text("run"), Turn: int(v.Get("turn").Count()), Kind: model.NoteKind(strings.ToLower(text("kind"))),
+		Text: v.Get("text").Str(), Time: v.Get("time").Time(), ID: text("id"),
+		anchors: anchors{text("opening"), text("anchor"), int(v.Get("turns").Count()), text("closing"), text("row")}}
+	for print := range v.Get("campaign").Items() {
+		e.Campaign = append(e.Campaign, print.Str())
+	}
+	if turn, _ := v.Get("turn").Float(); e.ID == "" || e.Kind == "" || turn != float64(e.Turn) || v.Get("turn").Exists() && v.Get("turn").Amount() == nil {
+		return e, errNotANote
+	}
+	return e, e.check()
+}
+
+func parse(file, text string) (entries []entry, problems []transcript.Problem) {
+	scanner := jsonl.NewScanner(strings.NewReader(text), int64(len(text)))
+	scanner.OnText = func(line int, text string) {
+		// Both sides of a git conflict are wanted, so its markers are harmless.
+		if strings.Trim(text[:min(len(text), 7)], "<=>|") != "" {
+			scanner.Report(line, errNotANote.Error())
+		}
+	}
+	for rec := range scanner.Records() {
+		if e, err := decode(rec.Value); err != nil {
+			scanner.Report(rec.Line, err.Error())
+		} else {
+			entries = append(entries, e)
+		}
+	}
+	for _, d := range scanner.Damage() {
+		problems = append(problems, transcript.Problem{File: file, Line: d.Line, Message: d.Message})
+	}
+	return entries, problems
+}
+
+// opensLikeNotes tells a file whose only note a crash cut short from a file of something else.
+func opensLikeNotes(text string) bool {
+	const opening = `{"v":`
+	line, _, _ := strings.Cut(strings.TrimLeft(text, "\x00\n"), "\n")
+	line = strings.TrimRight(line, "\x00")
+	return strings.HasPrefix(line, opening) || strings.HasPrefix(opening, line)
+}
+
+func encode(e entry) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(e)
+	return line.Bytes(), err
+}
