@@ -166,7 +166,7 @@ func (c *Campaign) Borrowing(arm string, from *Campaign) *Campaign {
 	if lent != nil {
 		joined.Borrowed, joined.borrowedArm = from.Name, arm
 	}
-	joined.Runs = append(lent, filter(c.Runs, func(r *Run) bool { return r.Arm != arm })...)
+	joined.Runs = slices.Concat(lent, filter(c.Runs, func(r *Run) bool { return r.Arm != arm }))
 	return &joined
 }
 

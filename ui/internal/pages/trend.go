@@ -60,6 +60,8 @@ func Trend(t *model.Trend) (p doc.Page) {
 		}
 		if point.BorrowedFrom != "" {
 			baseline = doc.Join(baseline, doc.Warn.Of(", borrowed from "+point.BorrowedFrom))
+		} else if len(point.Arms) == 1 {
+			baseline = doc.Dim.Of("none: one arm only")
 		}
 		link := &doc.Link{Title: point.Name, Page: func() doc.Page { return Report(point.Report) }}
 		list.Add(fmt.Sprint("campaign", i), link, dim("%d", i+1), doc.C(doc.Strong.Of(point.Name)), name(date), name(holds), doc.C(baseline), modelCell(t, i), name(fmt.Sprint(len(point.Findings))))
