@@ -34,7 +34,7 @@ func matchHint(files []string) string {
 // tryPattern counts the tasks and arms that a pattern gives, or none unless each file gets an address of its own.
 func tryPattern(pattern string, files []string) (tasks, arms int) {
 	m, err := newMatcher(pattern)
-	if err != nil {
+	if err != nil || m == nil {
 		return 0, 0
 	}
 	seen, taskSet, armSet := map[model.Address]bool{}, map[string]bool{}, map[string]bool{}
