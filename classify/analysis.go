@@ -17,8 +17,9 @@ type Analysis struct {
 type Turn struct {
 	// Category has the largest share.
 	Category string
-	Labels   []Label
-	Claims   []Claim
+	// Labels may be shared with other turns: replace the slice, never its elements.
+	Labels []Label
+	Claims []Claim
 }
 
 // Label gives a share of a turn or a call to a category, by a named rule.

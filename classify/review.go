@@ -73,8 +73,10 @@ func (v *review) mark(line int, text string) *Mark {
 	return &Mark{Turn: v.turn, Line: line, File: v.file, Text: safe.Clip(text, maxQuote)}
 }
 
-func (v *review) readTurn(turn *transcript.Turn) (labels []Label) {
-	prose := turn.Prose
+var answer = Label{Category: Task, Activity: "answer", Rule: AnswerRule, Share: 1}
+
+func (v *review) readTurn(turn *transcript.Turn) []Label {
+	prose, labels := turn.Prose, make([]Label, 0, 4)
 	for _, call := range turn.Calls {
 		// What was said before a result came cannot rest on it.
 		for ; len(prose) > 0 && (call.ResultLine == 0 || prose[0].Line <= call.ResultLine); prose = prose[1:] {
@@ -85,10 +87,10 @@ func (v *review) readTurn(turn *transcript.Turn) (labels []Label) {
 	for _, p := range prose {
 		v.readProse(p)
 	}
-	if labels == nil {
-		return []Label{{Category: Task, Activity: "answer", Rule: AnswerRule, Share: 1}}
+	if len(labels) == 0 {
+		labels = append(labels, answer)
 	}
-	return labels
+	return v.keep(labels)
 }
 
 func (v *review) readProse(p transcript.Prose) {

@@ -26,6 +26,8 @@ type Rules struct {
 	files []RuleFile
 	// Each of the set's rules is in one of these, in order.
 	kitRules, taskRules []*ruleset.Rule
+	// sole holds, by rule, the labels of a turn that did only that.
+	sole map[string][]Label
 }
 
 // NewRules returns the built-in rules, extended and overridden by each file in turn.
@@ -48,14 +50,33 @@ func NewRules(extra ...RuleFile) (*Rules, error) {
 			return nil, err
 		}
 	}
+	r.index()
+	return r, nil
+}
+
+func (r *Rules) index() {
+	r.sole = map[string][]Label{AnswerRule: {answer}}
 	for i := range r.set.Rules {
-		if rule := &r.set.Rules[i]; rule.Category == Task {
+		rule := &r.set.Rules[i]
+		if rule.Category == Task {
 			r.taskRules = append(r.taskRules, rule)
 		} else {
 			r.kitRules = append(r.kitRules, rule)
 		}
+		r.sole[rule.ID] = []Label{{rule.Category, rule.Activity, rule.ID, 1}}
 	}
-	return r, nil
+	for _, runner := range r.set.Runners {
+		r.sole[runner.ID] = []Label{{Task, "test", runner.ID, 1}}
+	}
+}
+
+// keep returns a lasting copy of a turn's labels. Most turns have one, and
+// share it: a campaign keeps them for hundreds of thousands of turns.
+func (r *Rules) keep(labels []Label) []Label {
+	if shared := r.sole[labels[0].Rule]; slices.Equal(shared, labels) {
+		return shared
+	}
+	return slices.Clone(labels)
 }
 
 // Files lists the rule files, weakest first.

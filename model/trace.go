@@ -62,10 +62,10 @@ type Turn struct {
 	Compacted bool
 	// Corrected says that a reviewer changed the category or a verdict.
 	Corrected bool
+	timed     bool
 	// Anchor identifies the turn by what led to it, so that a note stays on it.
 	Anchor uint64
 
-	timed              bool
 	seconds, costShare float64
 }
 

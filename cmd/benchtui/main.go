@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -33,12 +35,26 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		tuneCollector()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A first signal lets the command tidy up; a second ends it at once.
 	context.AfterFunc(ctx, stop)
 	// With this, a closed pipe is an error that run handles, and not a death by signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// tuneCollector lets the heap grow by three quarters and 16 MiB between collections.
+// The default, to double, collects a small heap too often and a large one too late.
+func tuneCollector() {
+	const percent, slack, smallest = 75, 16 << 20, 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(percent + int(100*slack/max(live[0].Value.Uint64(), smallest)))
+	// The next collection frees this, and so calls again.
+	runtime.AddCleanup(new(*byte), func(again func()) { again() }, tuneCollector)
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
