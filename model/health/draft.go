@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchtui/benchtui/internal/loose"
 	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/transcript"
@@ -102,7 +103,7 @@ func (d *draft) loadAll(f field, value string, line int) {
 	}
 	for _, item := range splitList(value) {
 		name, price := cutPrice(strings.TrimSpace(item))
-		if !isPrice(price) && !isMissing(price) {
+		if !isPrice(price) && !loose.Missing(price) {
 			name, price = item, ""
 		}
 		d.load(f, name, price, line)
@@ -218,22 +219,22 @@ func (d *draft) entry(file string) *Entry {
 // identify takes the id and the date from their fields, else the heading, else the file's name.
 func (d *draft) identify(e *Entry, stem string) {
 	e.SessionID = cmp.Or(d.text(idField, parseText), sessionForm.FindString(unescape(d.title)), sessionForm.FindString(stem), tidy(stem), "unnamed")
-	stamped, clock := stampOf(e.SessionID)
-	filed, _ := parseDay(stem, stamped) // A file's name need not hold a date.
+	stamped, clock := loose.Stamp(e.SessionID)
+	filed, _ := loose.Day(stem, stamped) // A file's name need not hold a date.
 	hint := cmp.Or(stamped, filed)
-	titled, err := parseDay(sessionForm.ReplaceAllString(d.title, ""), hint)
+	titled, err := loose.Day(sessionForm.ReplaceAllString(d.title, ""), hint)
 	e.Date = settle(d, dateField, func(text string) (time.Time, error) {
-		if isMissing(bare(text)) {
+		if loose.Missing(bare(text)) {
 			return time.Time{}, nil
 		}
-		return parseDay(text, cmp.Or(titled, hint))
+		return loose.Day(text, cmp.Or(titled, hint))
 	}, dayText)
 	if !d.has(formatField) || !d.has(dateField) { // Where benchtui wrote N/A, a file's name knows no better.
 		e.Date = cmp.Or(e.Date, titled, hint)
 	}
 	if e.Date.IsZero() && !d.has(dateField) {
 		cause := "the entry has no date"
-		if !errors.Is(err, errNotDate) && err != nil {
+		if !errors.Is(err, loose.ErrNotDate) && err != nil {
 			cause = "the heading's date is " + err.Error()
 		}
 		d.report(d.line, cause+"; it is left out of the trend and the use ratio")

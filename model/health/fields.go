@@ -3,6 +3,8 @@ package health
 import (
 	"strings"
 	"unicode"
+
+	"github.com/benchtui/benchtui/internal/loose"
 )
 
 // A field is a key of the entry, under its usual name.
@@ -40,7 +42,7 @@ var aliases = map[string]field{
 
 // fieldNamed reads a key in any case or emphasis. It is "" for a key that is not ours.
 func fieldNamed(key string) field {
-	name := strings.Join(strings.FieldsFunc(fold(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
+	name := strings.Join(strings.FieldsFunc(loose.Fold(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
 	switch f := field(name); f {
 	case idField, dateField, typeField, modeField, tokensField, peakField, closeField, windowField, minutesField, commitsField, todosField,
 		saturationField, scoreField, notApplicableField, recordedScoreField, recordedFlagField, agentsField, skillsField, notesField, formatField:

@@ -28,6 +28,7 @@ func TestDriftReadsLikeACleanFile(t *testing.T) {
 		"keys": keys, "format 1": sample(t, "format-1.md"), "UTF-16": wide,
 		"BOM and CRLF":   "\ufeff" + swap(table, "\n", "\r\n"),
 		"CR":             swap(keys, "\n", "\r"),
+		"colour codes":   swap(table, "| Agent |", "\x1b[32m| Agent |", "| 60k", "| \x1b[1m60k\x1b[0m"),
 		"fenced":         "Here it is:\n```yaml\n" + keys + "```\n",
 		"front matter":   "---\n" + keys + "---\n",
 		"letter case":    swap(table, "tokens_used", "Tokens Used", "prod", "PROD", "use-brain", "Use_Brain", "60k", "60K", "Metabolism", "MÉTABOLISME"),

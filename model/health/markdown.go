@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/benchtui/benchtui/internal/loose"
 	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/model"
 )
@@ -104,7 +105,7 @@ func escape(s string) string {
 		return notAvailable
 	}
 	first, size := utf8.DecodeRuneInString(s)
-	if unicode.IsLetter(first) && !isMissing(s) && !isNone(s) && !isTotal(s) {
+	if unicode.IsLetter(first) && !loose.Missing(s) && !isNone(s) && !isTotal(s) {
 		return safe.Markdown(s)
 	}
 	return "&#" + strconv.Itoa(int(first)) + ";" + safe.Markdown(s[size:])

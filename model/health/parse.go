@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/benchtui/benchtui/internal/loose"
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/transcript"
 )
 
@@ -37,13 +39,13 @@ var (
 	headingForm = regexp.MustCompile(`^#{1,6}(?:\s+|$)`)
 	bulletForm  = regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`)
 	sessionForm = regexp.MustCompile(`(?i)\bsess-[\pL\pN._~-]*[\pL\pN]`)
-	newlines    = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ", "\u202f", " ")
+	spaces      = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 )
 
 // parseLog gives a file's entries, not yet judged.
 func parseLog(file, text string) ([]*Entry, []transcript.Problem) {
 	p := &parser{drafts: []*draft{{}}}
-	lines := strings.Split(newlines.Replace(text)+"\n", "\n")
+	lines := strings.Split(spaces.Replace(safe.Text(text))+"\n", "\n")
 	for i, line := range lines[:len(lines)-1] {
 		p.line = i + 1
 		p.read(line, lines[i+1])
@@ -85,7 +87,7 @@ func isDivider(text string) bool {
 }
 
 func (p *parser) heading(title string) {
-	switch folded := fold(title); {
+	switch folded := loose.Fold(title); {
 	case sessionForm.MatchString(title), strings.Contains(folded, "metabolism"):
 		p.drafts = append(p.drafts, &draft{title: title, line: p.line})
 		p.open("", nil)
@@ -168,7 +170,7 @@ func (p *parser) stray(r row) {
 func (p *parser) item(r row, isHeader bool) {
 	if isHeader && (len(r.cells) < 2 || !isPrice(r.cells[1])) {
 		for i, cell := range r.cells {
-			if i > 0 && strings.Contains(fold(cell), "token") {
+			if i > 0 && strings.Contains(loose.Fold(cell), "token") {
 				p.tokenColumn = i
 			}
 		}

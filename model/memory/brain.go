@@ -210,7 +210,7 @@ func (b *Brain) markStale() {
 	}
 	for _, f := range b.folders {
 		if f.kpi != nil {
-			newest = later(newest, f.kpi.updated)
+			newest = later(newest, f.kpi.updated.Time)
 		}
 	}
 	limit := newest.AddDate(0, 0, -cmp.Or(b.settings.staleDays, defaultStaleDays))
@@ -225,7 +225,7 @@ func (p *Pattern) lastSeen() time.Time {
 		seen = later(seen, o.Date)
 	}
 	if seen.IsZero() {
-		return p.home.kpi.updated
+		return p.home.kpi.updated.Time
 	}
 	return seen
 }

@@ -37,11 +37,12 @@ updated_at: 2027-01-09
 
 func TestDrift(t *testing.T) {
 	for name, text := range map[string]string{
-		"flat":    "pattern_id: batch\nstack: go\nvalidations: 2\nkpi_score: 0.66\ngraduated: no\nlast_validated: 9 janvier 2027",
-		"strings": listed(`validations: "2", kpi_score: "0,67", graduated: "Non", last_validated: 09/01/2027`),
-		"case":    "\ufeffStack: go\r\nPATTERNS:\r\n- Pattern_ID: batch\r\n  Validations: 2.0\r\n  KPI_Score: 0,7\r\n  Graduated: FALSE\r\n  Last-Validated: Jan 9, 2027\r\n",
-		"bare":    "- pattern_id: batch\n  stack: go\n  validations: 2\n  kpi_score: N/A\n  last_validated: 2027-01-09T23:30:00-05:00\n- pattern_id:\n  validations: 0\n",
-		"UTF-16":  "\xff\xfe" + strings.Join(strings.Split(listed("validations: 2, last_validated: 2027.1.9"), ""), "\x00") + "\x00",
+		"flat":           "pattern_id: batch\nstack: go\nvalidations: 2\nkpi_score: 0.66\ngraduated: no\nlast_validated: 9 janvier 2027",
+		"strings":        listed(`validations: "2", kpi_score: "0,67", graduated: "Non", last_validated: 2027/01/09`),
+		"case":           "\ufeffStack: go\r\nPATTERNS:\r\n- Pattern_ID: batch\r\n  Validations: 2.0\r\n  KPI_Score: 0,7\r\n  Graduated: FALSE\r\n  Last-Validated: Jan 9, 2027\r\n",
+		"French spacing": "pattern_id\u00a0: batch\nstack\u202f: go\nvalidations\u00a0: 2\nlast_validated : 2027-01-09",
+		"bare":           "- pattern_id: batch\n  stack: go\n  validations: 2\n  kpi_score: N/A\n  last_validated: 2027-01-09T23:30:00-05:00\n- pattern_id:\n  validations: 0\n",
+		"UTF-16":         "\xff\xfe" + strings.Join(strings.Split(listed("validations: 2, last_validated: 2027.1.9"), ""), "\x00") + "\x00",
 	} {
 		b := clean(t, brainOf(t, files{kpiFile: text}))
 		equal(t, name, summary(b), "solo spring go batch 2/3 0.67 learning")
@@ -109,6 +110,7 @@ func TestBrokenFilesAreReportedAndLeftWithTheirSiblings(t *testing.T) {
 		{kpiFile, "stack: go\nagent: a: b\n", 2},
 		{kpiFile, listed("validations: several"), 3},
 		{kpiFile, listed("validations: -1"), 3},
+		{kpiFile, listed(`validations: "1,000"`), 3},
 		{kpiFile, listed("validations: 1, seuil_graduation: 0"), 3},
 		{kpiFile, "stack: go\nstack: c\n", 2},
 		{kpiFile, "stack: go\n---\nstack: c\n", 2},

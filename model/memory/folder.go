@@ -104,8 +104,11 @@ func (b *Brain) sortBlocks(f *folder) (topics []topic) {
 			doubt(o, "this observation names no pattern, so it counts for none")
 			continue
 		}
+		if o.dateFault != nil {
+			doubt(o, "the heading's date is "+o.dateFault.Error()+"; observations are taken in the file's order")
+		}
 		if o.Result == Unreadable {
-			doubt(o, "the result is none of Validé, Partiel and Rejeté, so it is not a pass")
+			doubt(o, "the result is missing or none of Validé, Partiel and Rejeté, so it is not a pass")
 		}
 		if f.observed[t] == nil {
 			topics = append(topics, t)
@@ -181,7 +184,7 @@ func count(blocks []block) (validations int) {
 func (b *Brain) pattern(f *folder, t topic) Pattern {
 	e := cmp.Or(f.kpi.find(t), &entry{topic: t})
 	p := Pattern{Agent: f.agent, Project: f.project, Stack: t.stack, ID: t.id, State: Learning, Threshold: b.settings.threshold(f.kpi, e),
-		Validations: *cmp.Or(e.validations, new(count(f.observed[t]))), Variance: e.variance, LastValidated: e.lastValidated, home: f}
+		Validations: *cmp.Or(e.validations, new(count(f.observed[t]))), Variance: e.variance, LastValidated: e.lastValidated.Time, home: f}
 	for _, o := range f.observed[t] {
 		if p.Observations = append(p.Observations, o.Observation); o.Result == Validated {
 			p.LastValidated = later(p.LastValidated, o.Date)

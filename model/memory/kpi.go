@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/benchtui/benchtui/model/memory/internal/loose"
+	"github.com/benchtui/benchtui/internal/loose"
 	"github.com/benchtui/benchtui/model/memory/internal/yamledit"
 )
 
@@ -23,7 +23,7 @@ type kpi struct {
 	doc                   *yamledit.Doc
 	agent, project, stack string
 	threshold             *int
-	updated               time.Time
+	updated               writtenDate
 	entries               []entry
 	// doubts are faults that leave the rest of the file usable.
 	doubts []error
@@ -38,8 +38,17 @@ type entry struct {
 	validations, threshold *int
 	score                  *float64
 	graduated, variance    bool
-	lastValidated          time.Time
+	lastValidated          writtenDate
 }
+
+// writtenDate is zero if it is absent or unreadable: no count depends on it.
+type writtenDate struct {
+	time.Time
+	unreadable bool
+}
+
+// yieldsTo spares an unreadable date, which may be the later of the two.
+func (d writtenDate) yieldsTo(t time.Time) bool { return !d.unreadable && t.After(d.Time) }
 
 // values reads typed values from mappings, and keeps the first fault.
 type values struct {
@@ -67,8 +76,23 @@ func (v *values) flag(m *yaml.Node, name string) bool {
 	return set != nil && *set
 }
 
+func whole(s string) (int, bool) {
+	n, err := loose.Whole(s)
+	return int(n), err == nil && n <= 1e9
+}
+
+// fraction reads 0.67, 0,67 or 67%.
+func fraction(s string) (float64, bool) {
+	digits, percent := strings.CutSuffix(loose.Fold(s), "%")
+	n, err := loose.Decimal(digits)
+	if percent {
+		n /= 100
+	}
+	return n, err == nil
+}
+
 func positive(s string) (int, bool) {
-	n, ok := loose.Count(s)
+	n, ok := whole(s)
 	return n, ok && n > 0
 }
 
@@ -78,16 +102,16 @@ func (v *values) positive(m *yaml.Node, names ...string) *int {
 
 func (v *values) threshold(m *yaml.Node) *int { return v.positive(m, "seuil_graduation", "threshold") }
 
-// date is zero if it is unreadable: no count depends on it.
-func (v *values) date(m *yaml.Node, name string) time.Time {
-	var own values
-	if date := value(&own, m, loose.Date, "a date", name); date != nil {
-		return *date
+func (v *values) date(m *yaml.Node, name string) writtenDate {
+	n := yamledit.Get(m, name)
+	if n == nil || n.Kind == yaml.ScalarNode && loose.Missing(n.Value) {
+		return writtenDate{}
 	}
-	if own.err != nil {
-		v.doubts = append(v.doubts, own.err)
+	date, err := loose.Day(n.Value, time.Time{})
+	if err != nil {
+		v.doubts = append(v.doubts, yamledit.Errorf(n, "%s is %q: %v; it is taken as unknown", name, inert(n.Value), err))
 	}
-	return time.Time{}
+	return writtenDate{date, err != nil}
 }
 
 func (v *values) version(m *yaml.Node) {
@@ -164,8 +188,8 @@ func (k *kpi) readList(v *values, list *yaml.Node) {
 
 func (k *kpi) readEntry(v *values, m *yaml.Node) entry {
 	return entry{topic: topic{cmp.Or(name(m, "stack"), k.stack), name(m, "pattern_id", "id")}, node: m,
-		validations: value(v, m, loose.Count, "a whole number", "validations"), threshold: v.threshold(m),
-		score:     value(v, m, loose.Number, "a number", "kpi_score"),
+		validations: value(v, m, whole, "a whole number", "validations"), threshold: v.threshold(m),
+		score:     value(v, m, fraction, "a number", "kpi_score"),
 		graduated: v.flag(m, "graduated"), variance: v.flag(m, "variance"), lastValidated: v.date(m, "last_validated")}
 }
 
@@ -196,7 +220,7 @@ func (e *entry) differences(p *Pattern) (fields []yamledit.Field) {
 	add(e.score == nil || !agrees(*e.score, p.KPIScore), "kpi_score", strconv.FormatFloat(p.KPIScore, 'f', 2, 64))
 	add(e.node == nil || e.graduated != p.graduated(), "graduated", strconv.FormatBool(p.graduated()))
 	add(p.graduated() && !e.graduated && !e.variance, "variance", "true")
-	add(p.LastValidated.After(e.lastValidated), "last_validated", day(p.LastValidated))
+	add(e.lastValidated.yieldsTo(p.LastValidated), "last_validated", day(p.LastValidated))
 	return fields
 }
 
@@ -232,7 +256,7 @@ func (k *kpi) update(t topic, fields []yamledit.Field) (_ *kpi, err error) {
 
 // touch moves updated_at forward, where the file keeps one.
 func (k *kpi) touch(date time.Time) (*kpi, error) {
-	if !date.After(k.updated) || yamledit.Get(k.doc.Root, "updated_at") == nil {
+	if !k.updated.yieldsTo(date) || yamledit.Get(k.doc.Root, "updated_at") == nil {
 		return k, nil
 	}
 	return reread(k.doc.Set(k.doc.Root, yamledit.Field{Key: "updated_at", Value: day(date)}))

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,12 +10,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchtui/benchtui/model/memory/internal/loose"
+	"github.com/benchtui/benchtui/internal/loose"
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/model/memory/internal/yamledit"
 )
 
-// withdrawn takes back an earlier observation of a run. No Pattern shows one.
-const withdrawn Result = "withdrawn"
+// No Pattern shows these results.
+const (
+	// withdrawn takes back an earlier observation of a run.
+	withdrawn Result = "withdrawn"
+	// blank is a template's line, which offers every result.
+	blank Result = "blank"
+)
 
 // block is a section of observations.md. Its stack and id may be blank.
 type block struct {
@@ -25,6 +32,8 @@ type block struct {
 	// tried is the text after "Pattern tenté", and impact the change in validations.
 	tried  string
 	impact *int
+	// dateFault is why a date in the heading was not read.
+	dateFault error
 }
 
 // validations is what the block adds to its pattern's count.
@@ -39,12 +48,15 @@ func (b *block) validations() int {
 }
 
 var (
-	heading     = regexp.MustCompile(`^#{2,3}\s+(.*?)(?:\s+(?:—|–|--?)\s+(.*))?$`)
+	heading     = regexp.MustCompile(`^(#{2,6})\s+(.*?)(?:\s+(?:—|–|--?)\s+(.*))?$`)
+	sessionID   = regexp.MustCompile(`(?i)\bsess-[\pL\pN._~-]*[\pL\pN]`)
+	dateLike    = regexp.MustCompile(`\d[-/.]\d\d?[-/.]\d`)
 	fieldLine   = regexp.MustCompile(`^(?:[-*+]\s+)?([^:]{1,40}):(?:\*\*)?(.*)$`)
 	runMark     = regexp.MustCompile(`^<!-- benchtui (\d+) run ([0-9a-f]+) -->$`)
 	codeSpan    = regexp.MustCompile("`([^`]+)`")
 	impactCount = regexp.MustCompile(`^\**([+-]?\d{1,6})\b`)
 	impactName  = regexp.MustCompile(`(?i)\b(?:sur|on)\s+(\S+)`)
+	partly      = regexp.MustCompile(`^\PL*(?:valide|validated|passed)\PL+(?:partiel|partial|en partie)`)
 	fence       = regexp.MustCompile("^(?:`{3,}[^`]*|~{3,}.*)$")
 )
 
@@ -74,7 +86,7 @@ func visibleLines(text string) ([]string, error) {
 }
 
 func parseObservations(text, file string) ([]block, error) {
-	lines, err := visibleLines(text)
+	lines, err := visibleLines(strings.ReplaceAll(safe.Text(text), "\u00a0", " "))
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +94,10 @@ func parseObservations(text, file string) ([]block, error) {
 	for i, line := range lines {
 		last := &blocks[len(blocks)-1]
 		if m := heading.FindStringSubmatch(line); m != nil {
-			// An undated third-level heading is a part of its block.
-			if date, dated := loose.Date(m[1]); dated || !strings.HasPrefix(line, "###") {
-				blocks = append(blocks, block{Observation: Observation{Date: date, Address: strings.Trim(m[2], "`"), File: file, Line: i + 1}})
+			// An undated lower heading is a part of its block.
+			if b := headed(m[2], m[3]); m[1] == "##" || !b.Date.IsZero() || b.dateFault != nil {
+				b.File, b.Line = file, i+1
+				blocks = append(blocks, b)
 			}
 		} else if m := runMark.FindStringSubmatch(line); m != nil {
 			if version, _ := strconv.Atoi(m[1]); version > formatVersion {
@@ -92,21 +105,61 @@ func parseObservations(text, file string) ([]block, error) {
 			}
 			last.run = m[2]
 		} else if m := fieldLine.FindStringSubmatch(line); m != nil {
-			last.read(loose.Fold(m[1]), strings.TrimSpace(m[2]))
+			key := fieldNames[loose.Fold(m[1])]
+			if last.Result != "" && (key == resultKey || key == triedKey && last.tried != "") { // The session's next attempt.
+				blocks = append(blocks, block{Observation: Observation{Date: last.Date, Address: last.Address, File: file, Line: i + 1}})
+			}
+			blocks[len(blocks)-1].read(key, strings.TrimSpace(m[2]))
 		}
 	}
-	return slices.DeleteFunc(blocks[1:], func(b block) bool { return b.Result == "" }), nil
+	for i, b := range blocks {
+		if b.Result == "" && (b.impact != nil || b.tried != "" && !b.Date.IsZero()) { // It may have been a failure.
+			blocks[i].Result = Unreadable
+		}
+	}
+	return slices.DeleteFunc(blocks[1:], func(b block) bool { return b.Result == "" || b.Result == blank }), nil
 }
 
-func (b *block) read(key, text string) {
+// headed reads "DATE — SESSION", in either order. A session's id may stand in for the date, or settle it.
+func headed(first, second string) (b block) {
+	title := first + " " + second
+	id := sessionID.FindString(title)
+	stamped, _ := loose.Stamp(id)
+	b.Address = cmp.Or(strings.Trim(second, "`"), id)
+	date, err := loose.Day(sessionID.ReplaceAllString(first, ""), stamped)
+	// A run's address is in backticks, and may hold a date that is not the run's.
+	if errors.Is(err, loose.ErrNotDate) && !strings.HasPrefix(second, "`") {
+		if date, err = loose.Day(sessionID.ReplaceAllString(second, ""), stamped); err == nil {
+			b.Address = strings.Trim(first, "`")
+		}
+	}
+	b.Date = cmp.Or(date, stamped)
+	if b.Date.IsZero() && dateLike.MatchString(first) {
+		b.dateFault = err
+	}
+	return b
+}
+
+type fieldKey int
+
+const (
+	triedKey fieldKey = iota + 1
+	resultKey
+	stackKey
+	impactKey
+)
+
+var fieldNames = map[string]fieldKey{"pattern tente": triedKey, "pattern": triedKey, "resultat": resultKey, "result": resultKey, "stack": stackKey, "kpi impact": impactKey}
+
+func (b *block) read(key fieldKey, text string) {
 	switch key {
-	case "pattern tente", "pattern":
+	case triedKey:
 		b.tried = text
-	case "resultat", "result":
+	case resultKey:
 		b.Result = resultOf(text)
-	case "stack":
+	case stackKey:
 		b.stack = strings.Trim(text, "`")
-	case "kpi impact":
+	case impactKey:
 		if m := impactCount.FindStringSubmatch(text); m != nil {
 			n, _ := strconv.Atoi(m[1]) // Six digits at most.
 			b.impact = &n
@@ -122,20 +175,19 @@ func firstGroup(re *regexp.Regexp, text string) string {
 	return ""
 }
 
-// resultOf is blank for a template's line, which offers every result.
 func resultOf(text string) Result {
 	text = loose.Fold(text)
 	if strings.Contains(text, "✅") && strings.Contains(text, "⚠") && strings.Contains(text, "❌") {
-		return ""
+		return blank
 	}
 	starts := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
 	}
 	switch {
+	case starts("⚠", "partiel", "partial"), partly.MatchString(text):
+		return Partial
 	case starts("✅", "valide", "validated", "passed"):
 		return Validated
-	case starts("⚠", "partiel", "partial"):
-		return Partial
 	case starts("❌", "rejete", "rejected", "failed"):
 		return Rejected
 	case starts("↩"):

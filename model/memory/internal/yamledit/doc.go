@@ -45,7 +45,7 @@ func Parse(text string) (*Doc, error) {
 		case errors.Is(err, io.EOF):
 			return d, duplicates(d.Root)
 		case err != nil:
-			return nil, syntaxError(err)
+			return nil, syntaxError(text, err)
 		case len(document.Content) == 0 || IsNull(document.Content[0]):
 		case first:
 			d.Root = document.Content[0]
@@ -55,10 +55,28 @@ func Parse(text string) (*Doc, error) {
 	}
 }
 
-func syntaxError(err error) error {
+// pasted are the marks that copying from a page or a chat leaves, and that the parser's words do not name.
+var pasted = []struct {
+	form  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile("^```"), "remove the Markdown code fence"},
+	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`^ *(?:- )?(?:\w+:|-)?\x{a0}`), "replace the no-break space with a plain one"},
+}
+
+func syntaxError(text string, err error) error {
 	line := 1 // The parser names every line but the first.
 	if m := located.FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
 		line, _ = strconv.Atoi(m[1])
+	}
+	for i, written := range strings.Split(text, "\n") {
+		for _, p := range pasted {
+			// The parser may stop a line to either side of the fault.
+			if i+1 >= line-1 && i+1 <= line+1 && p.form.MatchString(written) {
+				return &Error{i + 1, "not valid YAML: " + p.cause}
+			}
+		}
 	}
 	return &Error{line, "not valid YAML: " + located.ReplaceAllString(err.Error(), "")}
 }
@@ -96,7 +114,7 @@ var keySeparators = strings.NewReplacer("-", "_", " ", "_")
 // pair finds a mapping's own key, in any letter case.
 func pair(m *yaml.Node, name string) (key, value *yaml.Node) {
 	for i := 0; m != nil && m.Kind == yaml.MappingNode && i+1 < len(m.Content); i += 2 {
-		if strings.EqualFold(keySeparators.Replace(m.Content[i].Value), name) {
+		if strings.EqualFold(keySeparators.Replace(strings.TrimSpace(m.Content[i].Value)), name) {
 			return m.Content[i], m.Content[i+1]
 		}
 	}

@@ -1,4 +1,4 @@
-package health
+package loose
 
 import (
 	"errors"
@@ -9,22 +9,25 @@ import (
 	"time"
 )
 
+// ErrNotDate is for text that holds no day at all.
+var ErrNotDate = errors.New("not a date such as 2026-04-02")
+
 var (
-	yearFirst  = regexp.MustCompile(`(?:^|\D)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:\D|$)`)
-	compact    = regexp.MustCompile(`(?:^|\D)(\d{4})(\d\d)(\d\d)(?:\D|$)`)
-	yearLast   = regexp.MustCompile(`(?:^|\D)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:\D|$)`)
-	dayMonth   = regexp.MustCompile(`\b(\d\d?)(?:er|st|nd|rd|th)?[ -]([a-z]{3,})\.?,?[ -](\d{4})\b`)
-	monthDay   = regexp.MustCompile(`\b([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})\b`)
-	stampedID  = regexp.MustCompile(`(?i)^sess-(\d{8})(?:-([01]\d|2[0-3])([0-5]\d))?(?:\D|$)`)
-	errNotDate = errors.New("not a date such as 2026-04-02")
+	yearFirst = regexp.MustCompile(`(?:^|\D)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:\D|$)`)
+	compact   = regexp.MustCompile(`(?:^|\D)(\d{4})(\d\d)(\d\d)(?:\D|$)`)
+	yearLast  = regexp.MustCompile(`(?:^|\D)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:\D|$)`)
+	dayMonth  = regexp.MustCompile(`\b(\d\d?)(?:er|st|nd|rd|th)?[ -]([a-z]{3,})\.?,?[ -](\d{4})\b`)
+	monthDay  = regexp.MustCompile(`\b([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})\b`)
+	stampedID = regexp.MustCompile(`(?i)^sess-(\d{8})(?:-([01]\d|2[0-3])([0-5]\d))?(?:\D|$)`)
 )
 
-// parseDay finds a day in text. When 02/04/2026 could be either of two, hint may settle it.
-func parseDay(text string, hint time.Time) (time.Time, error) {
-	days := slices.CompactFunc(slices.DeleteFunc(readings(fold(text)), time.Time.IsZero), time.Time.Equal)
+// Day finds a day in text: the one that the writer saw, whatever time follows.
+// When 02/04/2026 could be either of two, hint may settle it.
+func Day(text string, hint time.Time) (time.Time, error) {
+	days := slices.CompactFunc(slices.DeleteFunc(readings(Fold(text)), time.Time.IsZero), time.Time.Equal)
 	switch {
 	case len(days) == 0:
-		return time.Time{}, errNotDate
+		return time.Time{}, ErrNotDate
 	case len(days) == 1:
 		return days[0], nil
 	case slices.ContainsFunc(days, hint.Equal):
@@ -74,8 +77,8 @@ func monthNumber(name string) string {
 	return ""
 }
 
-// stampOf reads the day and the time of day in sess-YYYYMMDD-HHMM-slug.
-func stampOf(id string) (day time.Time, clock time.Duration) {
+// Stamp reads the day and the time of day in sess-YYYYMMDD-HHMM-slug.
+func Stamp(id string) (day time.Time, clock time.Duration) {
 	m := stampedID.FindStringSubmatch(id)
 	if m == nil {
 		return time.Time{}, 0

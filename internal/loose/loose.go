@@ -1,0 +1,32 @@
+// Package loose reads words, numbers and dates as people and models type them,
+// in English or French. What could mean two things is an error, never a guess.
+package loose
+
+import (
+	"slices"
+	"strings"
+)
+
+var plain = strings.NewReplacer("é", "e", "è", "e", "ê", "e", "û", "u", "ô", "o", "à", "a", "\u0301", "", "\u0300", "", "\u0302", "", "\u00a0", " ", "\u202f", " ")
+
+// Fold drops what two spellings of a word may differ by: case, accents and the emphasis around it.
+func Fold(s string) string { return strings.Trim(plain.Replace(strings.ToLower(s)), " \t\r\n*`") }
+
+// Missing reports a blank, or a placeholder for a value that nobody filled in.
+func Missing(s string) bool {
+	s = Fold(s)
+	return strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">") || slices.Contains([]string{
+		"", "n/a", "na", "n.a.", "n/d", "null", "nil", "-", "–", "—", "?", "~", "unknown", "inconnu", "non mesure", "not measured", "yyyy-mm-dd",
+	}, s)
+}
+
+// Bool reads a yes or a no.
+func Bool(s string) (value, ok bool) {
+	switch Fold(s) {
+	case "true", "yes", "on", "1", "oui", "vrai":
+		return true, true
+	case "false", "no", "off", "0", "non", "faux":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,59 @@
+package memory_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/model/memory"
+)
+
+// A failure that goes unread makes a pattern look stable.
+func TestAFailureIsReadHoweverItIsWritten(t *testing.T) {
+	passes := observed("2027-01-04", "✅ Validé") + observed("2027-01-06", "✅ Validé") + observed("2027-01-08", "✅ Validé")
+	failure := observed("2027-01-09", "❌ Rejeté")
+	_, body, _ := strings.Cut(failure, "sess-1\n")
+	for name, text := range map[string]string{
+		"CR":              strings.ReplaceAll(passes+failure, "\n", "\r"),
+		"colour codes":    passes + strings.Replace(failure, "❌", "\x1b[31m❌", 1),
+		"no-break spaces": passes + strings.ReplaceAll(failure, " ", "\u00a0"),
+		"no dash":         "## 2027-01-09 sess-1\n" + body + passes,
+		"session first":   "## sess-1 — 9 janvier 2027\n" + body + passes,
+		"id alone":        "## sess-20270109-0900-a\n" + body + passes,
+		"settled by id":   "## 01/09/2027 — sess-20270109-0900-a\n" + body + passes,
+		"lower heading":   "## January\n#### 2027-01-09 — sess-1\n" + body + passes,
+		"partly":          passes + observed("2027-01-09", "✅ Validé partiellement"),
+		"two in a block":  passes[strings.Index(passes, "\n## 2027-01-06"):] + failure + strings.Replace(body, "❌ Rejeté", "✅ Validé", 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := clean(t, brainOf(t, files{kpiFile: listed("validations: 3"), observationsFile: text})).Patterns[0]
+			equal(t, "state", p.State, memory.Learning)
+			equal(t, "observations", len(p.Observations), 4)
+			equal(t, "newest", p.Observations[len(p.Observations)-1].Date.Format("2006-01-02"), "2027-01-09")
+		})
+	}
+	b := read(brainOf(t, files{kpiFile: listed("validations: 3"), observationsFile: passes + strings.Replace(failure, "Résultat", "Bilan", 1)}))
+	equal(t, "state with no result", b.Patterns[0].State, memory.Learning)
+	contains(t, b.Problems, "observations.md:17: the result is missing")
+}
+
+func TestAnAmbiguousDateIsReportedAndKept(t *testing.T) {
+	dir := brainOf(t, files{kpiFile: listed("validations: 3, last_validated: 03/05/2027"),
+		observationsFile: observed("2027-01-04", "✅") + observed("2027-01-06", "✅") + observed("03/05/2027", "✅")})
+	b := read(dir)
+	contains(t, b.Problems, `kpi.yml:3: last_validated is "03/05/2027": ambiguous`)
+	contains(t, b.Problems, "observations.md:12: the heading's date is ambiguous")
+	promote(t, dir)
+	contains(t, contents(dir)[kpiFile], "graduated: true")
+	contains(t, contents(dir)[kpiFile], "last_validated: 03/05/2027")
+}
+
+func TestPastedYAMLNamesItsCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"```yaml\nstack: go\n```\n":                     "kpi.yml:1: not valid YAML: remove the Markdown code fence",
+		"stack: go\npatterns:\n\t- pattern_id: a\n":     "kpi.yml:3: not valid YAML: indent with spaces",
+		"# mine\nagent:\u00a0solo\nstack: go\n":         "kpi.yml:2: not valid YAML: replace the no-break space",
+		"stack: go\nagent:\u00a0solo\nprojet: spring\n": "kpi.yml:2: not valid YAML: replace the no-break space",
+	} {
+		contains(t, read(brainOf(t, files{kpiFile: text})).Problems, want)
+	}
+}
