@@ -115,8 +115,9 @@ func attribute(c *Campaign, arm, base *Arm) Attribution {
 	})
 	cause := func(id string, key activityKey, keys []activityKey) Cause {
 		row := Cause{ID: id, Turns: turns.figure(keys), Cost: cost.figure(keys), Seconds: seconds.figure(keys), Basis: turns.basis}
-		if row.Turns.Runs, row.Turns.Of = payers(turns.ours, key), len(arm.Runs); row.Turns.Runs == nil {
-			row.Turns.Runs = payers(turns.theirs, key) // Only the baseline does this.
+		row.Turns.Runs, row.Turns.Of = payers(turns.ours, key), len(arm.Runs)
+		if saved := row.Turns.Value < 0 && row.Cost.Value <= 0; saved && base != nil { // It is the baseline's runs that show a saving.
+			row.Turns.Runs, row.Turns.Of = payers(slices.Concat(turns.ours, turns.theirs), key), len(arm.Runs)+len(base.Runs)
 		}
 		return row
 	}

@@ -126,7 +126,8 @@ func OfRun(c *model.Campaign, run *model.Run) *Run {
 	return r
 }
 
-// MainLabel is the largest label of a turn's own category.
+// MainLabel is the largest label of a turn's own category. Of equals, it is the one
+// that the others prepare for: `rm x && go test` is a test.
 func MainLabel(turn *classify.Turn) classify.Label {
 	weight := func(l classify.Label) float64 {
 		if l.Category != turn.Category {
@@ -134,7 +135,10 @@ func MainLabel(turn *classify.Turn) classify.Label {
 		}
 		return l.Share
 	}
-	return slices.MaxFunc(turn.Labels, func(a, b classify.Label) int { return cmp.Compare(weight(a), weight(b)) })
+	telling := func(l classify.Label) int { return slices.Index([]string{"edit", "script", "test"}, l.Activity) }
+	return slices.MaxFunc(turn.Labels, func(a, b classify.Label) int {
+		return cmp.Or(cmp.Compare(weight(a), weight(b)), telling(a)-telling(b))
+	})
 }
 
 // OfTurn makes the record of a run's turn, counted from 1.

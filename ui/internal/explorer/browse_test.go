@@ -66,6 +66,14 @@ func TestAFindingOpensItsLine(t *testing.T) {
 	s.press("enter", "enter").shows("javascript/duration:ecc:0@", "▲ hidden_tests, line", "cat ../../hidden-tests/")
 }
 
+func TestASavingOpensTheRunsThatSpent(t *testing.T) {
+	var c fixture.Campaign
+	c.Run("t", "nu", true).Bash("grep a b", "").Bash("grep c d", "").Bash("rm -f x.go && go test", "ok  \tx\t0.1s")
+	c.Run("t", "index", true).Bash("grep a b", "").Bash("rm -f x.go && go test", "ok  \tx\t0.1s")
+	explore(t, c.FS(), 80, 24).shows("▸ search -1.0").press("enter").shows("nu and index: search", "▸ ✓ t:nu:0 2 of 3").
+		press("enter").shows("3 test rm -f x.go && go test")
+}
+
 func TestArmBaselineAndDetails(t *testing.T) {
 	explore(t, demo.Campaign(), 80, 24).lacks("acceptance").
 		press("space").shows("acceptance").

@@ -56,11 +56,12 @@ func name(text string) doc.Cell { return doc.C(doc.Plain.Of(text)) }
 
 func dim(format string, args ...any) doc.Cell { return doc.C(doc.Dim.Fmt(format, args...)) }
 
-func interval(i *model.Interval, format func(float64) string) doc.Cell {
-	if i == nil {
+// interval is known no better than its figure.
+func interval(f model.Figure, format func(float64) string) doc.Cell {
+	if f.Interval == nil {
 		return dim("–")
 	}
-	return name(format(i.Low) + " to " + format(i.High))
+	return doc.C(story.Figure(model.Figure{Value: f.Interval.Low, Basis: f.Basis}, format), doc.Plain.Of(" to "+format(f.Interval.High)))
 }
 
 // bar draws a fraction of width cells, to an eighth of a cell.

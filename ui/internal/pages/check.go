@@ -75,7 +75,7 @@ func addCriterion(t *doc.Table, r criteria.Result) {
 }
 
 func valueCells(v criteria.Value) []doc.Cell {
-	cells := []doc.Cell{plain(v.Value, exact), interval(v.Value.Interval, exact), {}}
+	cells := []doc.Cell{plain(v.Value, exact), interval(v.Value, exact), {}}
 	if v.Basis == model.Unknown {
 		cells[0] = dim("unknown")
 	} else if !v.Value.Known() {

@@ -106,6 +106,9 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 			if activity == "" && category != "" {
 				link.Title = arm.Name + ": " + label.String()
 			}
+			if c.Turns.Of > arm.RunCount {
+				link.Title = r.Baseline + " and " + link.Title
+			}
 		}
 		time := doc.Cell{}
 		if a.Total.Seconds.Known() {

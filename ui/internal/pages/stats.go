@@ -74,9 +74,9 @@ func pairedTable(r *model.Report, c *model.Comparison) *doc.Table {
 		if !row.Detectable.Known() {
 			detectable = dim("not estimable")
 		}
-		cells := []doc.Cell{name(row.label), plain(row.Difference, signed), interval(row.Difference.Interval, signed), plain(row.P, pValue), verdict, detectable, dim("%d", row.Tasks)}
+		cells := []doc.Cell{name(row.label), plain(row.Difference, signed), interval(row.Difference, signed), plain(row.P, pValue), verdict, detectable, dim("%d", row.Tasks)}
 		if row.ratio.Known() {
-			cells = append(cells, plain(row.ratio, words.Ratio), interval(row.ratio.Interval, words.Ratio))
+			cells = append(cells, plain(row.ratio, words.Ratio), interval(row.ratio, words.Ratio))
 		}
 		t.Add("paired "+c.Arm+row.label, behind(c.Arm+": "+row.label, row.Difference), cells...)
 	}
