@@ -164,7 +164,8 @@ func (t *Trace) readEvents(s *transcript.Session, task Task) {
 }
 
 // gist hashes the opening words of start-up texts, less the names and numbers
-// that change with each task. Hooks answer in any order.
+// that change with each task. Past its opening, a hook often replays a log that
+// grows with every run. Hooks answer in any order.
 func gist(texts []string, task string) (sum uint64) {
 	for _, text := range texts {
 		words := slices.DeleteFunc(strings.Fields(text[:min(len(text), 600)]), func(word string) bool {
