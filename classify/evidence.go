@@ -106,8 +106,14 @@ func (v *review) isPaperwork(local string) bool {
 
 // removeOwn forgets the agent's own files that a removal covers.
 func (v *review) removeOwn(pattern string) bool {
-	wild := strings.ContainsAny(pattern, "*?[")
+	wild, start := strings.ContainsAny(pattern, "*?["), pattern
+	if at := strings.IndexAny(pattern, `*?[\`); at >= 0 {
+		start = pattern[:at]
+	}
 	for file := range v.changed {
+		if !strings.HasPrefix(file, start) {
+			continue
+		}
 		rest, covered := strings.CutPrefix(file, pattern)
 		covered = covered && (rest == "" || rest[0] == '/')
 		if wild {

@@ -12,7 +12,7 @@ import (
 	"github.com/benchtui/benchtui/transcript"
 )
 
-// maxOutput bounds what is read at each end of an output; runners sum up at the end.
+// maxOutput bounds what is read at each end of an output or a message; both sum up at the end.
 const maxOutput = 1 << 20
 
 func readable(output transcript.Text) string { return safe.Text(output.Ends(maxOutput)) }

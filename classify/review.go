@@ -95,7 +95,7 @@ func (v *review) readTurn(turn *transcript.Turn) []Label {
 
 func (v *review) readProse(p transcript.Prose) {
 	v.file = ""
-	statements := v.set.Claims.Statements(p.Text.String())
+	statements := v.set.Claims.Statements(p.Text.Ends(maxOutput))
 	claimed := false
 	for _, s := range statements {
 		if s.Admission {

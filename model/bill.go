@@ -93,17 +93,17 @@ func (t *Trace) normalise(total float64) {
 }
 
 func openAccounts(s *transcript.Session, prices *Prices) (accounts []*account) {
-	lastID, name := "", prices.short("")
+	byName, lastID, name := map[string]*account{}, "", prices.short("")
 	open := func(id string) *account {
 		if id != lastID { // Nearly every turn has the model of the one before.
 			lastID, name = id, prices.short(id)
 		}
-		if i := slices.IndexFunc(accounts, func(a *account) bool { return a.model == name }); i >= 0 {
-			return accounts[i]
+		if a := byName[name]; a != nil {
+			return a
 		}
 		a := &account{model: name}
 		a.rates, a.priced = prices.lookup(name)
-		accounts = append(accounts, a)
+		byName[name], accounts = a, append(accounts, a)
 		return a
 	}
 	var largest *account

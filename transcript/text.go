@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/benchtui/benchtui/internal/jsonl"
 )
 
@@ -42,14 +40,18 @@ func (t Text) String() string {
 	case t.raw[0] != '[':
 		return t.raw
 	}
+	blocks, err := jsonl.Parse(t.raw)
+	if err != nil {
+		return t.raw
+	}
 	var parts []string
-	for _, block := range gjson.Parse(t.raw).Array() {
-		if text := block.Get("text"); text.Exists() {
-			parts = append(parts, text.Str)
-		} else if block.Type == gjson.String {
-			parts = append(parts, block.Str)
+	for block := range blocks.Items() {
+		if text := block.Get("text"); text.Raw() != "" {
+			parts = append(parts, text.Str())
+		} else if block.IsString() {
+			parts = append(parts, block.Str())
 		} else {
-			parts = append(parts, "["+block.Get("type").Str+"]")
+			parts = append(parts, "["+block.Get("type").Str()+"]")
 		}
 	}
 	return strings.Join(parts, "\n")

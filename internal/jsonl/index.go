@@ -26,8 +26,8 @@ type node struct {
 	next             int32
 }
 
-// index proves a record whole and locates its values in one pass. gjson alone
-// would accept a cut line, and would rescan a large output at each level.
+// index proves a record whole and locates its values in one pass. A lazy reader
+// would accept a cut line, and a strict one would decode what nobody reads.
 type index struct {
 	text  string
 	nodes []node
