@@ -64,7 +64,8 @@ func writeCampaign(ctx context.Context, dir string, runs int, maker runMaker) (c
 			return c, errs[i]
 		}
 	}
-	return c, errors.Join(ctx.Err(), writeFile(filepath.Join(dir, rowsFile), slices.Concat(rows...)))
+	// A real workspace has homes/, and benchtui checks that no file that it opens is in there.
+	return c, errors.Join(ctx.Err(), os.MkdirAll(filepath.Join(dir, "homes"), 0o750), writeFile(filepath.Join(dir, rowsFile), slices.Concat(rows...)))
 }
 
 func writeFile(name string, data []byte) error {
