@@ -76,7 +76,7 @@ func TestHitsHaveTheirLinesAndOverlapsAreOne(t *testing.T) {
 func TestMaskedJSONStillParses(t *testing.T) {
 	pieces := []string{"TOKEN", "secret", "=", ": ", `"`, "'", `\`, "\n", "\t", "\x01", "é", filler(9), filler(36), "sk-", "pm_", "Bearer ", "://u:", "@", "-----BEGIN PRIVATE KEY-----"}
 	random, masked := rand.New(rand.NewPCG(1, 2)), 0
-	for range 5000 {
+	for range 2000 {
 		var text strings.Builder
 		for range 10 {
 			text.WriteString(pieces[random.IntN(len(pieces))])

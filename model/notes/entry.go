@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/internal/jsonl"
@@ -49,8 +50,8 @@ func (e *entry) check() error {
 		return errNotANote
 	case !correction && e.Kind != model.NoteMark && e.Kind != model.NoteText:
 		return fmt.Errorf("no kind of note is called %q", safe.Clip(string(e.Kind), 40))
-	case correction && (e.Turn == 0 || e.Text == ""):
-		return errors.New("a correction needs a turn and a value")
+	case correction && (e.Turn == 0 || e.Text == "" || strings.ContainsFunc(e.Text, unicode.IsControl)):
+		return errors.New("a correction needs a turn and a plain value")
 	case e.Kind == model.NoteVerdict && e.Text != model.NotAClaim && !slices.Contains(classify.Verdicts(), classify.Verdict(e.Text)):
 		return fmt.Errorf("no verdict is called %q", safe.Clip(e.Text, 40))
 	}

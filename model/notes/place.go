@@ -1,11 +1,14 @@
 package notes
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/transcript"
 )
 
 // placed is an entry with the run that it is about, which is nil if the campaign lacks it.
@@ -65,6 +68,8 @@ func (b *Book) Apply(c *model.Campaign, campaign []string) *model.Campaign {
 		// Figures add up only if they have a row for every category in use.
 		if p.Kind == model.NoteCategory && !p.orphaned && !slices.ContainsFunc(noted.Categories, func(k classify.Category) bool { return k.ID == p.Text }) {
 			noted.Categories = append(slices.Clip(noted.Categories), c.Category(p.Text))
+			message := fmt.Sprintf("%s is corrected to %q, which the rules in force lack; it gets a row of its own", p.run.At(p.Turn), safe.Clip(p.Text, 40))
+			noted.Problems = append(noted.Problems, transcript.Problem{File: b.path, Message: message})
 		}
 		if p.run == nil {
 			noted.StrayNotes[p.Run] = append(noted.StrayNotes[p.Run], p.note())
@@ -89,9 +94,9 @@ func (b *Book) Reapply(known, fresh *model.Run, campaign []string) *model.Run {
 	defer b.mu.Unlock()
 	var notes []model.Note
 	for _, p := range b.place(&model.Campaign{Runs: []*model.Run{fresh}}, campaign) {
-		// Only the whole campaign can tell a transcript that has moved from a copy of one.
-		moved := known.Trace == nil || slices.ContainsFunc(known.Notes, func(n model.Note) bool { return n.ID == p.ID })
-		if p.run != nil && (p.Run == fresh.Ref() || moved) {
+		// Only the whole campaign can tell whether a transcript has moved, been copied or been overwritten.
+		borne := known.Trace == nil || slices.ContainsFunc(known.Notes, func(n model.Note) bool { return n.ID == p.ID })
+		if p.run != nil && (p.Run == fresh.Ref() && !p.orphaned || borne) {
 			notes = append(notes, p.note())
 		}
 	}

@@ -1,0 +1,146 @@
+package notes_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+	"github.com/benchtui/benchtui/model/notes"
+)
+
+func TestNotesFollowTheirCampaignAndNoOther(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	dir, moved := workspace(t, "may"), filepath.Join(t.TempDir(), "archive")
+	open(t, dir, "").add(kit, 3, model.NoteText, "here").add(lost, 0, model.NoteText, "gone")
+	must(t, os.Rename(dir, moved))
+	open(t, filepath.Join(moved, "state"), "").want(kit + "@3=here " + lost + "=gone")
+	open(t, filepath.Join(moved, kitStream), "").want("run0:kit:0@3=here")
+	for _, run := range open(t, workspace(t, "june"), "").Snapshot().Runs {
+		for _, note := range run.Notes {
+			if !note.Orphaned {
+				t.Errorf("another campaign's %s took the note %q", run.Ref(), note.Text)
+			}
+		}
+	}
+	other := write(t, filepath.Join(t.TempDir(), "results.jsonl"), `{"task_id":"go/pov","arm":"kit"}`)
+	open(t, other, "").want("")
+}
+
+func TestAnOverwrittenTranscriptOrphansItsNotes(t *testing.T) {
+	dir, file := workspace(t, "may"), notesFile(t)
+	open(t, dir, file).add(kit, 0, model.NoteText, "run").add(kit, 3, model.NoteVerdict, "none")
+	path := filepath.Join(dir, kitStream)
+	original := contentOf(t, path)
+
+	write(t, path, contentOf(t, filepath.Join(workspace(t, "june"), kitStream)))
+	r := open(t, dir, file)
+	if r.want(kit + "=run? " + kit + "@3=none?"); !r.run(kit).FalseGreen() {
+		t.Error("an orphaned correction was applied")
+	}
+
+	must(t, os.Remove(path))
+	open(t, dir, file).want(kit + "=run " + kit + "@3=none?")
+
+	write(t, path, original)
+	open(t, dir, file).want(kit + "=run " + kit + "@3=none")
+
+	write(t, filepath.Join(dir, "state/results.jsonl"), `{"task_id":"other","arm":"nu"}`)
+	must(t, os.RemoveAll(filepath.Join(dir, "tasks")))
+	if stray := open(t, dir, file).Snapshot().StrayNotes[kit]; len(stray) != 2 {
+		t.Errorf("notes on a run that is gone: %v", stray)
+	}
+}
+
+// codex is a transcript whose turns have no ids.
+func codex(commands ...string) string {
+	text := `{"type":"thread.started","thread_id":"t"}` + "\n"
+	for _, command := range commands {
+		text += `{"type":"item.completed","item":{"id":"` + command + `","type":"command_execution","command":"` + command + `","exit_code":0,"status":"completed"}}` + "\n"
+	}
+	return text + `{"type":"turn.completed","usage":{}}` + "\n"
+}
+
+func TestReplaysThatOpenAlikeAreToldApart(t *testing.T) {
+	dir, file := filepath.Join(t.TempDir(), "nu"), notesFile(t)
+	matched := func() review {
+		return openWith(t, dir, load.Options{Notes: notes.Open(file), Match: "{task}-{run}.jsonl"})
+	}
+	write(t, filepath.Join(dir, "a-0.jsonl"), codex("ls", "make"))
+	write(t, filepath.Join(dir, "a-1.jsonl"), codex("ls", "make"))
+	matched().add("a:nu:0", 1, model.NoteText, "x").want("a:nu:0@1=x")
+	write(t, filepath.Join(dir, "a-0.jsonl"), codex("ls", "pwd"))
+	matched().want("a:nu:0@1=x?")
+}
+
+func TestANoteFollowsItsTranscriptToANewNumber(t *testing.T) {
+	dir, file := filepath.Join(t.TempDir(), "nu"), notesFile(t)
+	matched := func() review { return openWith(t, dir, load.Options{Notes: notes.Open(file), Match: "{task}-*.jsonl"}) }
+	write(t, filepath.Join(dir, "a-y.jsonl"), string(fixture.NewStream("y", "/w").Say("Done.").Bytes()))
+	matched().add("a:nu:0", 1, model.NoteText, "x")
+	write(t, filepath.Join(dir, "a-x.jsonl"), string(fixture.NewStream("x", "/w").Say("Done.").Bytes()))
+	matched().want("a:nu:1@1=x")
+}
+
+func TestANoteOnARunInProgressStays(t *testing.T) {
+	dir, file := workspace(t, "may"), notesFile(t)
+	path, rows := filepath.Join(dir, kitStream), filepath.Join(dir, "state/results.jsonl")
+	whole, allRows := contentOf(t, path), contentOf(t, rows)
+	write(t, path, strings.Join(strings.SplitAfter(whole, "\n")[:3], ""))
+	write(t, rows, "")
+	openWith(t, dir, load.Options{Notes: notes.Open(file), Follow: true}).add(kit, 1, model.NoteText, "early").want(kit + "@1=early")
+	write(t, path, whole)
+	write(t, rows, allRows)
+	open(t, dir, file).want(kit + "@1=early")
+}
+
+// extraTurns is kit's attribution by cause, and its sum.
+func extraTurns(r review) (byCause map[string]float64, sum float64) {
+	byCause = map[string]float64{}
+	for _, cause := range model.Summarize(r.Snapshot(), "nu").Comparison("kit").Causes {
+		byCause[cause.ID], sum = cause.Turns.Value, sum+cause.Turns.Value
+	}
+	return byCause, sum
+}
+
+func TestCorrectionsFlowIntoFiguresAndAreUndone(t *testing.T) {
+	r := open(t, workspace(t, "may"), notesFile(t))
+	// The second category is from a rule file that is no longer in use.
+	r.add(kit, 1, model.NoteCategory, "persona").add(kit, 2, model.NoteCategory, "tdd")
+	r.want(kit+"@1=persona "+kit+"@2=tdd", `"tdd", which the rules in force lack`)
+	if turns, sum := extraTurns(r); turns["persona"] != 1 || turns["tdd"] != 1 || math.Abs(sum-2) > 1e-9 || !r.run(kit).Turns()[0].Corrected {
+		t.Errorf("got %v", turns)
+	}
+	if r.add(kit, 3, model.NoteVerdict, "none"); r.run(kit).FalseGreen() {
+		t.Error("a turn that claimed nothing is still green")
+	}
+	if green := r.add(kit, 2, model.NoteVerdict, "adhoc").run(kit).Green; green.Turn != 2 || green.Verdict != "adhoc" || green.Rule != model.CorrectionRule {
+		t.Errorf("got %+v", green)
+	}
+	for _, note := range r.run(kit).Notes {
+		must(t, r.Notes().Undo(note))
+	}
+	r.want("")
+	if turns, _ := extraTurns(r); turns["task"] != 2 || r.run(kit).Green.Verdict != "untested" {
+		t.Errorf("got %v and %+v", turns, r.run(kit).Green)
+	}
+}
+
+func TestAPacksNotesAreReadAndUndoneFromOutside(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	open(t, write(t, filepath.Join(t.TempDir(), "results.jsonl"), `{"task_id":"a","arm":"nu"}`), "").add("a:nu:0", 0, model.NoteText, "private")
+	r := open(t, workspace(t, "may"), "").add(kit, 3, model.NoteText, "sent").add(lost, 0, model.NoteText, "too")
+	var archive strings.Builder
+	if packed, err := r.Pack(t.Context(), &archive, load.PackOptions{}); err != nil || packed.Notes != 2 {
+		t.Fatalf("got %+v, %v", packed, err)
+	}
+	path, theirs := write(t, filepath.Join(t.TempDir(), "c.zip"), archive.String()), notesFile(t)
+	open(t, path, "").want(kit + "@3=sent " + lost + "=too")
+	received := open(t, path, theirs).add(kit, 1, model.NoteText, "reply")
+	must(t, received.Notes().Undo(received.run(lost).Notes[0]))
+	open(t, path, theirs).want(kit + "@3=sent " + kit + "@1=reply")
+}
