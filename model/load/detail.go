@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/internal/textio"
+	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/transcript"
 	"github.com/benchtui/benchtui/transcript/formats"
@@ -79,6 +83,7 @@ func (s *Source) read(e *entry) (*transcript.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.addUnlinkedAgents(e, session)
 	for i := range session.Problems {
 		session.Problems[i].File = e.root.display(session.Problems[i].File)
 	}
@@ -90,6 +95,27 @@ func (s *Source) read(e *entry) (*transcript.Session, error) {
 		}
 	}
 	return session, nil
+}
+
+// addUnlinkedAgents owns up to the logs of sub-agents that never returned, and lists them for packs.
+func (s *Source) addUnlinkedAgents(e *entry, session *transcript.Session) {
+	if session.Format != "claude-session" {
+		return
+	}
+	dir := path.Join(stem(e.transcript), "subagents")
+	logs, _ := fs.ReadDir(e.root.fsys, dir) // Most sessions have none.
+	var unlinked []string
+	for _, log := range logs {
+		name := path.Join(dir, log.Name())
+		failed := slices.ContainsFunc(session.Problems, func(p problem) bool { return p.File == name })
+		if hasTranscriptEnding(name) && !isBookkeeping(name) && !failed && !slices.Contains(session.Parts, name) {
+			unlinked, session.Parts = append(unlinked, log.Name()), append(session.Parts, name)
+		}
+	}
+	if unlinked != nil && !s.opts.Follow {
+		message := fmt.Sprintf("no finished call points to %s, whose work and tokens are not counted: %s", words.Count(len(unlinked), "sub-agent log"), words.List(unlinked))
+		session.Problems = append(session.Problems, problem{File: e.transcript, Message: message})
+	}
 }
 
 // openFile opens one of the campaign's files by the path that it is shown under.

@@ -153,7 +153,8 @@ func (s *Source) addTranscripts(l *listing, r *root, files []string, unsure bool
 	}
 	for _, name := range files {
 		row := model.Row{Task: cmp.Or(stem(name), name), Arm: r.name, Index: -1}
-		if m != nil && !m.fill(&row, r.name+"/"+name, loneTask) {
+		// A pattern may reach up to the folder's own name.
+		if m != nil && !m.fill(&row, name, loneTask) && !m.fill(&row, r.name+"/"+name, loneTask) {
 			unmatched = append(unmatched, name)
 			continue
 		}

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -139,6 +140,9 @@ func (s *Source) addStream(r io.Reader) error {
 	data, err := io.ReadAll(io.LimitReader(r, textio.MaxFile+1))
 	if err != nil {
 		return fmt.Errorf("stdin: %w", err)
+	}
+	if bytes.HasPrefix(data, []byte(zipMagic)) {
+		return errors.New("stdin: a pack cannot be read from a pipe; give its path")
 	}
 	s.roots = append(s.roots, &root{fsys: fstest.MapFS{"stdin": {Data: data}}, name: "stdin", entry: "stdin"})
 	return nil

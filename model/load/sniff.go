@@ -18,6 +18,8 @@ const (
 	sniffedRecords = 20
 )
 
+const zipMagic = "PK\x03\x04"
+
 type content uint8
 
 const (
@@ -43,7 +45,7 @@ func sniff(fsys fs.FS, name string) content {
 	limited := &io.LimitedReader{R: f, N: sniffedBytes}
 	head := bufio.NewReader(limited)
 	opening, _ := head.Peek(64) // A short file gives what it has.
-	if bytes.HasPrefix(opening, []byte("PK\x03\x04")) {
+	if bytes.HasPrefix(opening, []byte(zipMagic)) {
 		return isZip
 	}
 	opensLikeJSON, seen := bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")), 0

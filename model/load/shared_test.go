@@ -1,0 +1,161 @@
+package load_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+)
+
+// shared is a folder of the sample data that is kept beside the repository.
+func shared(t *testing.T, name string) string {
+	t.Helper()
+	dir := filepath.Join("../../../shared/data", name)
+	if _, err := os.Stat(dir); err != nil {
+		t.Skip("the sample data is not in ../shared, beside the repository")
+	}
+	return dir
+}
+
+func hinted(t *testing.T, dir string) string {
+	t.Helper()
+	_, pattern, _ := strings.Cut(read(t, dir).Hint, "--match '")
+	return strings.TrimSuffix(pattern, "'")
+}
+
+// The totals were added up from the files by a separate script. Prompt tokens include the cache.
+func TestRealFoldersOpenWithTheirTokens(t *testing.T) {
+	for name, want := range map[string]struct{ runs, prompt, output float64 }{
+		"lumen-flat": {22, 25_362_864, 220_787}, "skillpack": {9, 2_573_076, 25_972}, "tdd-lab": {21, 101_766_542, 766_521},
+		"codex/exec": {6, 106_753, 1_330}, "codex/rollout": {2, 6_078_310, 9_418}, "captures": {22, 1_391_818, 15_125},
+	} {
+		c := read(t, shared(t, "real/"+name))
+		prompt, output := 0.0, 0.0
+		for _, run := range c.Runs {
+			prompt, output = prompt+promptTokens(run), output+run.Tokens().Output.Value
+		}
+		if float64(len(c.Runs)) != want.runs || prompt != want.prompt || output != want.output || len(c.Problems) > 0 {
+			t.Errorf("%s: got %d runs, %.0f and %.0f tokens and %v, want %v", name, len(c.Runs), prompt, output, c.Problems, want)
+		}
+	}
+}
+
+func TestRealHarborJobsHaveTheirRewards(t *testing.T) {
+	c := read(t, shared(t, "real/harbor"))
+	passed, failed := c.Only((*model.Run).Passed).Runs, c.Only((*model.Run).Failed).Runs
+	if len(passed) != 7 || len(failed) != 8 || len(c.Arms()) != 9 || len(c.Problems) > 0 {
+		t.Errorf("got %s and %v", spell(c.Runs), c.Problems)
+	}
+}
+
+func promptTokens(run *model.Run) float64 {
+	tokens := run.Tokens()
+	return tokens.Input.Value + tokens.CacheRead.Value + tokens.CacheWrite.Value
+}
+
+type resultLine struct {
+	Cost  *float64 `json:"total_cost_usd"`
+	Usage struct {
+		Input  float64 `json:"input_tokens"`
+		Write  float64 `json:"cache_creation_input_tokens"`
+		Read   float64 `json:"cache_read_input_tokens"`
+		Output float64 `json:"output_tokens"`
+	}
+	ModelUsage map[string]struct{ InputTokens, CacheCreationInputTokens, CacheReadInputTokens, OutputTokens float64 }
+}
+
+// lastResult reads a stream's last result line with another parser than the product's.
+func lastResult(t *testing.T, path string) (last resultLine) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	for line := range strings.Lines(string(text)) {
+		var result resultLine
+		if strings.Contains(line, `"total_cost_usd"`) && json.Unmarshal([]byte(line), &result) == nil && result.Cost != nil {
+			last = result
+		}
+	}
+	return last
+}
+
+func (r resultLine) tokens() (prompt, output float64) {
+	if len(r.ModelUsage) == 0 {
+		return r.Usage.Input + r.Usage.Write + r.Usage.Read, r.Usage.Output
+	}
+	for _, m := range r.ModelUsage {
+		prompt, output = prompt+m.InputTokens+m.CacheCreationInputTokens+m.CacheReadInputTokens, output+m.OutputTokens
+	}
+	return prompt, output
+}
+
+func TestRealStreamsAgreeWithTheirResultLines(t *testing.T) {
+	for name, streams := range map[string]int{"lumen": 49, "lumen-flat": 22, "skillpack": 9, "captures": 22} {
+		t.Run(name, func(t *testing.T) {
+			checked := 0
+			for _, run := range read(t, shared(t, "real/"+name)).Runs {
+				sum := run.Unattributed().Value
+				for turn := range run.Turns() {
+					sum += run.TurnCost(turn + 1).Value
+				}
+				if math.Abs(sum-run.Cost().Value) > 1e-6 {
+					t.Errorf("%s: turns and remainder cost %v, the run %v", run.Ref(), sum, run.Cost())
+				}
+				result := lastResult(t, run.Transcript)
+				if result.Cost == nil {
+					continue
+				}
+				checked++
+				prompt, output := result.tokens()
+				if math.Abs(run.Cost().Value-*result.Cost) > 1e-6 || promptTokens(run) != prompt || run.Tokens().Output.Value != output {
+					t.Errorf("%s: got %v and %v, want $%v, %.0f and %.0f tokens", run.Ref(), run.Cost(), run.Tokens(), *result.Cost, prompt, output)
+				}
+			}
+			if checked != streams {
+				t.Errorf("checked %d streams, want %d", checked, streams)
+			}
+		})
+	}
+}
+
+func TestRealNamesSuggestAPattern(t *testing.T) {
+	for name, arms := range map[string]string{
+		"lumen-flat": "baseline with-lumen", "skillpack": "no_skill remotion_skill skillpack", "captures": "claude-clean claude-threads rho rust-code-agent-sdks",
+	} {
+		dir := shared(t, "real/"+name)
+		if c := open(t, load.Options{Match: hinted(t, dir)}, dir).Snapshot(); strings.Join(c.Arms(), " ") != arms || len(c.Problems) > 0 {
+			t.Errorf("%s: got %v and %v", name, c.Arms(), c.Problems)
+		}
+	}
+}
+
+func TestSampleCampaignsSurviveAPack(t *testing.T) {
+	for name, c := range map[string]struct{ path, match string }{
+		"lab": {path: "state"}, "published": {}, "real/harbor": {}, "real/skillpack": {match: "trial-{run}.{arm}.stream.jsonl"},
+		"real/tdd-lab": {path: "sessions/2026-05-09_17-39-40.jsonl"}, // It has sub-agent files.
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "copy")
+			must(t, os.CopyFS(dir, os.DirFS(shared(t, name))))
+			roundTrip(t, dir, c.match, c.path)
+		})
+	}
+}
+
+func TestTheLabReplaysUnderFollow(t *testing.T) {
+	lab, all := os.DirFS(shared(t, "lab")), files{}
+	must(t, fs.WalkDir(lab, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || name == "truth.json" {
+			return err
+		}
+		content, err := fs.ReadFile(lab, name)
+		all[name] = string(content)
+		return err
+	}))
+	replay(t, all, 32<<10)
+}
