@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
-	"strings"
+	"time"
 
-	"github.com/araddon/dateparse"
 	"github.com/spf13/cobra"
 
+	"github.com/benchtui/benchtui/internal/loose"
 	"github.com/benchtui/benchtui/model/health"
 	"github.com/benchtui/benchtui/ui"
 )
@@ -18,7 +17,7 @@ func (a *app) healthCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "health PATH...",
 		Short: "Score sessions, and price the personas and skills they load",
-		Long:  "PATH is a campaign, session logs, or a folder of metabolism logs. --format md writes metabolism entries.",
+		Long:  "PATH is a campaign, session logs, or metabolism logs. --format md writes metabolism entries.",
 		Example: `  benchtui health state/
   benchtui health session.jsonl --type use-brain --mode prod --window 200k --format md
   benchtui health brain/progression/metabolism --date 2026-04-07`,
@@ -35,15 +34,13 @@ func (a *app) healthCommand() *cobra.Command {
 			return err
 		}
 		if *date != "" {
-			if opts.Today, err = dateparse.ParseStrict(*date); err != nil {
-				return fmt.Errorf("--date %q is not an unambiguous date; write it as 2026-04-07", *date)
+			if opts.Today, err = loose.Day(*date, time.Time{}); err != nil {
+				return fmt.Errorf("--date %q is %w", *date, err)
 			}
 		}
 		out := a.output(*format)
-		report, err := health.ReadLogs(paths[0], opts)
+		report, err := health.ReadLogs(paths, opts)
 		switch {
-		case err == nil && len(paths) > 1:
-			return errors.New("give one folder of metabolism logs, or one log")
 		case err == nil:
 		case !errors.Is(err, health.ErrNoLogs) && !errors.Is(err, fs.ErrNotExist):
 			return err
@@ -67,8 +64,8 @@ func parseTokens(text string) (int64, error) {
 	if text == "" {
 		return 0, nil
 	}
-	n, err := strconv.ParseFloat(strings.NewReplacer("k", "e3", "m", "e6").Replace(strings.ToLower(text)), 64)
-	if err != nil || !(n >= 1000 && n <= 1e10) {
+	n, err := loose.Tokens(text)
+	if err != nil || n < 1000 || n > 1e10 {
 		return 0, fmt.Errorf("--window %q is not a context window; write it as 200000, 200k or 1M", text)
 	}
 	return int64(n), nil

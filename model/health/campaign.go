@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,6 +90,9 @@ func (e *Entry) readContext(turns []model.Turn) {
 func loadedOf(reads []classify.Read, kind string) []Loaded {
 	loaded := []Loaded{}
 	for _, read := range reads {
+		if name, ok := brainAgent(read); ok {
+			read.Name, read.Kind = name, persona
+		}
 		if read.Kind != kind {
 			continue
 		}
@@ -102,6 +106,13 @@ func loadedOf(reads []classify.Read, kind string) []Loaded {
 		}
 	}
 	return loaded
+}
+
+// brainAgent names the persona in agents/NAME.md, where a brain keeps it. AGENTS.md is their index.
+func brainAgent(read classify.Read) (name string, ok bool) {
+	dir, file := path.Split(strings.ReplaceAll(read.Name, `\`, "/"))
+	name, ok = strings.CutSuffix(file, ".md")
+	return name, ok && read.Kind == "file" && path.Base(dir) == "agents" && !isAside(file) && !strings.EqualFold(name, "agents") && !strings.ContainsAny(name, "*?")
 }
 
 func rounded(f model.Figure, scale float64) model.Figure {

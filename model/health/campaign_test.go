@@ -63,6 +63,17 @@ func TestPriceOfAgents(t *testing.T) {
 	}
 }
 
+func TestABrainsAgentFileIsAPersona(t *testing.T) {
+	var reads []classify.Read
+	for _, file := range []string{"/brain/agents/debug.md", "agents/debug.md", `C:\brain\agents\scribe.md`,
+		"agents/AGENTS.md", "agents/README.md", "agents/_template.md", "agents/*.md", "agents/run.go", "subagents/a.md", "agents/reviews/a.md"} {
+		reads = append(reads, classify.Read{Name: file, Kind: "file", Bytes: 4000})
+	}
+	if got := asJSON(prices(FromCampaign(traced(model.Row{}, 0, reads), Options{}).Sessions[0].Agents)); got != `{"debug":1000,"scribe":1000}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDemoLoads(t *testing.T) {
 	r := FromCampaign(snapshot(t, demo.Campaign()), Options{})
 	l := r.Loads[0]

@@ -206,8 +206,8 @@ func (d *draft) entry(file string) *Entry {
 		NotApplicable: d.text(notApplicableField, parseText), Agents: d.agents.items, Skills: d.skills.items, Notes: tidy(strings.Join(d.notes, " "))}
 	d.identify(e, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	d.readRecorded(e)
-	if !slices.Contains([]string{"", "use-brain", "build-brain", "explore-brain", "auto"}, e.Type) {
-		d.report(d.values[typeField][0].line, fmt.Sprintf("type %q is not use-brain, build-brain, explore-brain or auto; the use ratio ignores it", safe.Clip(e.Type, 40)))
+	if !isType(e.Type) {
+		d.report(d.values[typeField][0].line, fmt.Sprintf("type %q %s", safe.Clip(e.Type, 40), notAType))
 	}
 	if version := d.amount(formatField, inItems); version.Value > entryFormat {
 		d.report(d.values[formatField][0].line, fmt.Sprintf("entry_format %.0f is newer than this benchtui, which reads it as format %d", version.Value, entryFormat))

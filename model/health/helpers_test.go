@@ -28,7 +28,7 @@ func folder(t *testing.T, files ...string) string {
 
 func read(t *testing.T, text string, opts Options) *Report {
 	t.Helper()
-	r, err := ReadLogs(filepath.Join(folder(t, "log.md", text), "log.md"), opts)
+	r, err := ReadLogs([]string{filepath.Join(folder(t, "log.md", text), "log.md")}, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,31 +16,35 @@ import (
 	"github.com/benchtui/benchtui/transcript"
 )
 
-// ErrNoLogs says that a path holds no metabolism entry. It may be a campaign.
+// ErrNoLogs says that the paths are not metabolism logs. They may be a campaign.
 var ErrNoLogs = errors.New("no metabolism log")
 
-// ReadLogs reads one log, a folder of them, or a brain's progression/metabolism.
-func ReadLogs(path string, opts Options) (*Report, error) {
-	if path == "-" { // Standard input can be read only once, and it is the transcript reader's.
-		return nil, ErrNoLogs
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
+// ReadLogs reads logs, folders of them, or a brain's progression/metabolism.
+func ReadLogs(paths []string, opts Options) (*Report, error) {
 	l := &logs{opts: opts, seen: map[string]*Entry{}}
-	if info.IsDir() {
-		l.readFolder(path)
-	} else if info.Mode().IsRegular() {
-		l.readFile(path)
+	for _, path := range paths {
+		if path == "-" { // Standard input can be read only once, and it is the transcript reader's.
+			return nil, ErrNoLogs
+		}
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return nil, err
+		case info.IsDir():
+			l.readFolder(path)
+		case len(paths) > 1 && isAside(info.Name()): // As *.md brings in the index.
+		case info.Mode().IsRegular():
+			l.readFile(path)
+			l.meant = len(paths) == 1 && slices.ContainsFunc(l.problems, func(p transcript.Problem) bool { return p.Line > 0 })
+		}
 	}
 	switch {
 	case l.entries != nil:
 		return newReport(l.entries, l.problems, opts), nil
-	case l.problems != nil:
-		return nil, fmt.Errorf("%w: %s", ErrNoLogs, l.problems[0])
+	case l.meant:
+		return nil, errors.New(l.problems[0].String())
 	}
-	return nil, fmt.Errorf("%s: %w", path, ErrNoLogs)
+	return nil, ErrNoLogs
 }
 
 type logs struct {
@@ -48,6 +52,8 @@ type logs struct {
 	entries  []*Entry
 	seen     map[string]*Entry
 	problems []transcript.Problem
+	// meant says that a path is plainly a log or a folder of them, so its problem is the answer.
+	meant bool
 }
 
 func (l *logs) report(file string, line int, message string) {
@@ -61,16 +67,19 @@ func exists(parts ...string) bool {
 
 func (l *logs) readFolder(dir string) {
 	switch {
+	case exists(dir, "results.jsonl"), exists(dir, "state", "results.jsonl"):
+		// An entry saved beside a campaign must not stand in for it.
+		l.report(dir, 0, "it is a campaign, which is not read together with metabolism logs")
+		return
 	case exists(dir, "progression", "metabolism"):
 		dir = filepath.Join(dir, "progression", "metabolism")
 	case exists(dir, "metabolism"):
 		dir = filepath.Join(dir, "metabolism")
-	case exists(dir, "results.jsonl"), exists(dir, "state", "results.jsonl"):
-		return // An entry saved beside a campaign must not stand in for it.
 	}
 	// Only a metabolism folder is known to be small enough to walk.
 	absolute, _ := filepath.Abs(dir)
 	deep := strings.EqualFold(filepath.Base(absolute), "metabolism")
+	found := len(l.entries) + len(l.problems)
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error { // The callback reports every error.
 		switch file := filepath.Join(dir, name); {
 		case err != nil:
@@ -82,6 +91,9 @@ func (l *logs) readFolder(dir string) {
 		}
 		return nil
 	})
+	if l.meant = l.meant || deep; len(l.entries)+len(l.problems) == found {
+		l.report(dir, 0, "it holds no metabolism log")
+	}
 }
 
 // isAside spots indexes, templates and hidden files.
@@ -102,7 +114,7 @@ func (l *logs) readFile(file string) {
 	}
 	entries, problems := parseLog(file, text)
 	if entries == nil && problems == nil {
-		l.report(file, 0, "it holds no entry")
+		l.report(file, 0, "it holds no metabolism entry")
 	}
 	l.problems = append(l.problems, problems...)
 	for _, e := range entries {

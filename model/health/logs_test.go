@@ -84,7 +84,7 @@ func TestFindsLogs(t *testing.T) {
 	brain := folder(t, logs+"a.md", table, logs+"copy.md", table, logs+"Readme.md", "# Metabolism\ncommits: 9\n", logs+"empty.md", "",
 		logs+"2026-03/2026-03-01-sess-old.MD", "commits: 1\ntodos_closed: 1\n", "agents/debug.md", "# Debug\n")
 	for _, path := range []string{brain, filepath.Join(brain, "progression"), filepath.Join(brain, logs)} {
-		r, err := ReadLogs(path, Options{})
+		r, err := ReadLogs([]string{path}, Options{})
 		if err != nil || len(r.Sessions) != 2 || len(r.Problems) != 2 || r.Sessions[0].SessionID != "sess-old" || dayText(r.Sessions[0].Date) != "2026-03-01" {
 			t.Errorf("%s: %v, %s", path, err, asJSON(r))
 		}
@@ -93,14 +93,32 @@ func TestFindsLogs(t *testing.T) {
 
 func TestNoLogs(t *testing.T) {
 	table := sample(t, "table.md")
-	dir := folder(t, "lab/state/results.jsonl", "{}", "lab/health.md", table, "repo/deep/log.md", table, "repo/NOTES.md", "commits: 3\n",
+	dir := folder(t, "lab/state/results.jsonl", "{}", "lab/health.md", table, "lab/metabolism/a.md", table, "repo/deep/log.md", table, "repo/NOTES.md", "commits: 3\n",
 		"run.jsonl", "banner\n{\"type\":\"user\"}\n"+table)
 	for _, name := range []string{"lab", "lab/state", "repo", "repo/NOTES.md", "run.jsonl"} {
-		if _, err := ReadLogs(filepath.Join(dir, name), Options{}); !errors.Is(err, ErrNoLogs) {
+		if _, err := ReadLogs([]string{filepath.Join(dir, name)}, Options{}); !errors.Is(err, ErrNoLogs) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if _, err := ReadLogs(filepath.Join(dir, "absent"), Options{}); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := ReadLogs([]string{filepath.Join(dir, "absent")}, Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing path: %v", err)
+	}
+}
+
+func TestSeveralPathsAreOneReport(t *testing.T) {
+	dir := folder(t, "README.md", "# Metabolism\ncommits: 9\n", "a.md", sample(t, "table.md"), "old/b.md", session("20260301-0900-b", "commits: 1"), "run.jsonl", "{}\n")
+	paths, _ := filepath.Glob(filepath.Join(dir, "*"))
+	r, err := ReadLogs(paths, Options{})
+	if err != nil || len(r.Sessions) != 2 || len(r.Problems) != 1 || filepath.Base(r.Problems[0].File) != "run.jsonl" {
+		t.Errorf("%v, %s", err, asJSON(r))
+	}
+}
+
+func TestAnUnreadableLogIsNotTakenForACampaign(t *testing.T) {
+	dir := folder(t, "brain/progression/metabolism/README.md", "# Index\n", "log.md", "\n# Metabolism — sess-20260402-0900-a\nIt went well.\n")
+	for name, want := range map[string]string{"brain": "metabolism: it holds no metabolism log", "log.md": "log.md:2: this entry has no field"} {
+		if _, err := ReadLogs([]string{filepath.Join(dir, name)}, Options{}); err == nil || errors.Is(err, ErrNoLogs) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }

@@ -16,6 +16,20 @@ func TestWritesFormat1(t *testing.T) {
 	}
 }
 
+// A released fixture never changes: a new format gets a file of its own.
+func TestFormat1OfARun(t *testing.T) {
+	reads := []classify.Read{{Name: "debug", Kind: persona, Bytes: 18_000}, {Name: "kit:tdd", Kind: skill, Bytes: 4_000}}
+	c := traced(model.Row{Task: "sort", Arm: "solo", File: "results.jsonl", Seconds: new(90.0)}, 200_000, reads, 150_000, 50_000)
+	c.Runs[0].Trace.Start = time.Date(2026, 4, 2, 9, 10, 0, 0, time.UTC)
+	e, stored := FromCampaign(c, Options{Type: "auto", Mode: "dev"}).Sessions[0], sample(t, "format-1-run.md")
+	if got := e.Markdown(); got != stored {
+		t.Errorf("a change of layout needs a new entry_format and a new fixture; got\n%s", got)
+	}
+	if r := read(t, stored, Options{}); len(r.Problems) > 0 || values(r.Sessions[0]) != values(e) {
+		t.Errorf("%v\n got %s\nwant %s", r.Problems, values(r.Sessions[0]), values(e))
+	}
+}
+
 func awkwardName(dice *rand.Rand) (name string) {
 	pieces := []string{"debug", "total", "N/A", "none", "|", `\`, "\n# Metabolism sess-x\n", "**", "`", "<img src=x>", "[a](http://b)", "@me", ",", ":", " ", " (2k)",
 		"&amp;", "---", "é", "\x1b[31m", "\u202e", "\xff", "\"", "_", "12", "commits", "<!-- -->", "www.", "~", "{", "#", "=", "\u00a0"}

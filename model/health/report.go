@@ -45,10 +45,11 @@ type Use struct {
 
 // Day is one day of the trend.
 type Day struct {
-	Date     time.Time
-	Sessions []*Entry
+	Date time.Time
 	// Score is the mean over the sessions that have one.
 	Score model.Figure
+
+	sessions []*Entry
 }
 
 // MarshalJSON writes the day without a time, and its sessions as a count.
@@ -57,13 +58,16 @@ func (d Day) MarshalJSON() ([]byte, error) {
 		Date     string       `json:"date"`
 		Sessions int          `json:"sessions"`
 		Score    model.Figure `json:"health_score"`
-	}{dayText(d.Date), len(d.Sessions), d.Score})
+	}{dayText(d.Date), len(d.sessions), d.Score})
 }
 
 func newReport(entries []*Entry, problems []transcript.Problem, opts Options) *Report {
 	slices.SortStableFunc(entries, func(a, b *Entry) int { return a.start.Compare(b.start) })
 	r := &Report{Schema: schema, Sessions: entries, Signals: []Signal{}, Trend: trend(entries, opts.Today), Loads: loads(entries),
 		Problems: append([]transcript.Problem{}, problems...)}
+	if !isType(keyword(opts.Type)) {
+		r.Problems = append(r.Problems, transcript.Problem{File: "--type", Message: fmt.Sprintf("%q %s", opts.Type, notAType)})
+	}
 	r.weighUse()
 	for _, e := range entries {
 		r.Signals = append(r.Signals, e.Signals...)
@@ -83,7 +87,7 @@ func trend(entries []*Entry, today time.Time) []Day {
 		day, score := Day{Date: dayOf(today).AddDate(0, 0, i+1-week)}, mean{}
 		for _, e := range entries {
 			if e.Date.Equal(day.Date) {
-				day.Sessions = append(day.Sessions, e)
+				day.sessions = append(day.sessions, e)
 				score.add(e.Score)
 			}
 		}
@@ -96,7 +100,7 @@ func trend(entries []*Entry, today time.Time) []Day {
 func (r *Report) weighUse() {
 	use := &r.Use
 	for _, day := range r.Trend {
-		for _, e := range day.Sessions {
+		for _, e := range day.sessions {
 			switch e.Type {
 			case "use-brain":
 				use.UseBrain++
@@ -109,6 +113,9 @@ func (r *Report) weighUse() {
 	use.LowConfidence = use.UseBrain+use.BuildBrain < fewSessions
 	if use.UseBrain+use.BuildBrain == 0 {
 		use.Text = "no use-brain or build-brain session in the 7 days"
+		if !slices.ContainsFunc(r.Sessions, func(e *Entry) bool { return e.Type != "" }) {
+			use.Text = "no session says its type; `benchtui health --type` gives it"
+		}
 		return
 	}
 	verdict, warns := readRatio(r.UseRatio)

@@ -49,6 +49,12 @@ func Budget(mode string) (percent float64, ok bool) {
 	return 0, false
 }
 
+const notAType = "is not use-brain, build-brain, explore-brain or auto; the use ratio ignores it"
+
+func isType(word string) bool {
+	return slices.Contains([]string{"", "use-brain", "build-brain", "explore-brain", "auto"}, word)
+}
+
 // supply fills in what the session left unsaid.
 func (e *Entry) supply(opts Options) {
 	e.Type, e.Mode = cmp.Or(e.Type, keyword(opts.Type)), cmp.Or(e.Mode, keyword(opts.Mode))
@@ -81,7 +87,7 @@ func (e *Entry) score() (score model.Figure, unscored string) {
 	}
 	switch {
 	case e.Run != nil && e.TokensUsed.Known() && !e.Window.Known():
-		return model.Figure{}, "the context window is unknown; give --window"
+		return model.Figure{}, "the context window is unknown; give it, as in `benchtui health PATH --window 200k`"
 	case missing != nil:
 		return model.Figure{}, "it needs " + words.List(missing)
 	}

@@ -81,6 +81,16 @@ func TestUseRatio(t *testing.T) {
 	}
 }
 
+func TestAMissingOrMisspeltTypeIsNamed(t *testing.T) {
+	log := session("20260402-0900-a", "commits: 1")
+	if r := read(t, log, Options{}); !strings.Contains(r.Use.Text, "--type") || len(r.Problems) > 0 {
+		t.Errorf("with none: %q, %v", r.Use.Text, r.Problems)
+	}
+	if r := read(t, log, Options{Type: "usebrain"}); !strings.Contains(fmt.Sprint(r.Problems), `--type: "usebrain" is not use-brain`) {
+		t.Errorf("misspelt: %v", r.Problems)
+	}
+}
+
 func TestWeekCountsBackFromTheNewestOrTheGivenDay(t *testing.T) {
 	const inputs = "; commits: 0; tokens_used: 10k; context_peak: 50; todos_closed: "
 	log := session("20260408-0900-d", "type: build-brain"+inputs+"1") + session("20260401-2359-a", "type: use-brain"+inputs+"9") +
