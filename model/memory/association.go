@@ -11,19 +11,19 @@ import (
 // Association sets a pattern's runs beside the same agent's other runs in its
 // project and stack. Nothing was randomised, so it shows no cause.
 type Association struct {
-	Pattern Pattern `json:"pattern"`
-	With    Side    `json:"with"`
-	Without Side    `json:"without"`
+	Pattern Pattern
+	With    Side
+	Without Side
 	// Proposed says that the plan graduates the pattern. Reason says why, or why not.
-	Proposed bool   `json:"proposed"`
-	Reason   string `json:"reason"`
+	Proposed bool
+	Reason   string
 }
 
 // Side is the runs with a pattern, or those without. It has none if Tally.Of is 0.
 type Side struct {
-	Tally model.Tally `json:"tally"`
+	Tally model.Tally
 	// Cost is the mean over the runs whose cost is known.
-	Cost model.Figure `json:"mean_cost_usd"`
+	Cost model.Figure
 }
 
 func sideOf(runs []ledgerRun, belongs func(ledgerRun) bool) (s Side) {
@@ -77,7 +77,7 @@ func (a *Association) judge() (proposed bool, reason string) {
 	case p.Validations < p.Threshold:
 		return false, progress
 	case p.State != Ready:
-		return false, fmt.Sprintf("not stable: its last %s did not all pass", words.Count(min(p.Threshold, len(p.Observations)), "observation"))
+		return false, fmt.Sprintf("not stable in its last %d", min(p.Threshold, len(p.Observations)))
 	case p.home.faults != nil:
 		return false, "a file in its folder cannot be read"
 	case a.With.Tally.Of == 0 && slices.ContainsFunc(p.home.observed[p.topic()], func(o block) bool { return o.run != "" }):
@@ -85,10 +85,17 @@ func (a *Association) judge() (proposed bool, reason string) {
 	case a.With.Tally.Of == 0:
 		return true, progress + "; no runs are recorded to compare, so the counts decide"
 	case a.Without.Tally.Of == 0:
-		return false, "no run is without it, so no association with success or cost can be shown"
+		return false, "no run is without it"
 	}
-	proposed, verdict := a.compare()
-	return proposed, fmt.Sprintf("%s: %s with it, %s without (an association, not a cause)", verdict, a.With.describe(), a.Without.describe())
+	return a.compare()
+}
+
+// evidence is the reason with its figures, for a page that is read without the table.
+func (a *Association) evidence() string {
+	if a.With.Tally.Of == 0 {
+		return a.Reason
+	}
+	return fmt.Sprintf("%s: %s with it, %s without (an association, not a cause)", a.Reason, a.With.describe(), a.Without.describe())
 }
 
 // compare lets cost decide only between equal rates: a saving does not make up for failures.
@@ -100,7 +107,9 @@ func (a *Association) compare() (better bool, verdict string) {
 		return true, "passes more often"
 	case lead < 0:
 		return false, "passes less often"
-	case with.Cost.Known() && without.Cost.Known() && with.Cost.Value < without.Cost.Value-noise:
+	case !with.Cost.Known() || !without.Cost.Known():
+		return false, "passes as often, at an unknown cost"
+	case with.Cost.Value < without.Cost.Value-noise:
 		return true, "passes as often and costs less"
 	}
 	return false, "no better in success or cost"

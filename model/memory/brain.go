@@ -54,7 +54,7 @@ const (
 // Observation is one use of a pattern.
 type Observation struct {
 	// Date is zero if the file does not say.
-	Date time.Time `json:"date,omitzero"`
+	Date time.Time `json:"-"`
 	// Address is a run's, or the session that a hand-kept block names.
 	Address string `json:"address"`
 	Result  Result `json:"result"`
@@ -76,9 +76,9 @@ type Pattern struct {
 	Variance bool `json:"variance"`
 	Stale    bool `json:"stale"`
 	// LastValidated is zero if it never was, or nothing says when.
-	LastValidated time.Time `json:"last_validated,omitzero"`
+	LastValidated time.Time `json:"-"`
 	// Observations are oldest first.
-	Observations []Observation `json:"observations,omitempty"`
+	Observations []Observation `json:"observations"`
 
 	home *folder
 }

@@ -32,7 +32,13 @@ patterns:
 updated_at: 2027-01-09
 `}))
 	equal(t, "JSON", string(must(json.Marshal(b.Patterns))), `[{"agent":"solo","project":"spring","stack":"rust-redis","pattern_id":"batch","validations":2,`+
-		`"kpi_score":0.67,"state":"learning","threshold":3,"variance":false,"stale":false,"last_validated":"2027-01-09T00:00:00Z"}]`)
+		`"kpi_score":0.67,"state":"learning","threshold":3,"variance":false,"stale":false,"observations":[],"last_validated":"2027-01-09"}]`)
+}
+
+func TestAnUnknownDateIsNull(t *testing.T) {
+	text := string(must(json.Marshal(clean(t, brainOf(t, files{kpiFile: listed("validations: 1"), observationsFile: observed("Monday", "✅")})))))
+	contains(t, text, `"observations":[{"date":null,"address":"sess-1","result":"validated"`)
+	contains(t, text, `"last_validated":null`)
 }
 
 func TestDrift(t *testing.T) {

@@ -22,7 +22,7 @@ func TestAFailureIsReadHoweverItIsWritten(t *testing.T) {
 		"settled by id":   "## 01/09/2027 — sess-20270109-0900-a\n" + body + passes,
 		"lower heading":   "## January\n#### 2027-01-09 — sess-1\n" + body + passes,
 		"partly":          passes + observed("2027-01-09", "✅ Validé partiellement"),
-		"two in a block":  passes[strings.Index(passes, "\n## 2027-01-06"):] + failure + strings.Replace(body, "❌ Rejeté", "✅ Validé", 1),
+		"two in a block":  strings.Repeat(observed("2027-01-06", "✅"), 2) + failure + strings.Replace(body, "❌ Rejeté", "✅ Validé", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := clean(t, brainOf(t, files{kpiFile: listed("validations: 3"), observationsFile: text})).Patterns[0]

@@ -184,7 +184,7 @@ func count(blocks []block) (validations int) {
 func (b *Brain) pattern(f *folder, t topic) Pattern {
 	e := cmp.Or(f.kpi.find(t), &entry{topic: t})
 	p := Pattern{Agent: f.agent, Project: f.project, Stack: t.stack, ID: t.id, State: Learning, Threshold: b.settings.threshold(f.kpi, e),
-		Validations: *cmp.Or(e.validations, new(count(f.observed[t]))), Variance: e.variance, LastValidated: e.lastValidated.Time, home: f}
+		Validations: *cmp.Or(e.validations, new(count(f.observed[t]))), Variance: e.variance, LastValidated: e.lastValidated.Time, Observations: []Observation{}, home: f}
 	for _, o := range f.observed[t] {
 		if p.Observations = append(p.Observations, o.Observation); o.Result == Validated {
 			p.LastValidated = later(p.LastValidated, o.Date)

@@ -15,11 +15,11 @@ import (
 // Plan is a set of changes to a brain. Nothing is written before Apply.
 type Plan struct {
 	// Notes say, a sentence each, what the plan does and what it leaves out.
-	Notes []string `json:"notes"`
+	Notes []string
 	// Associations come from Promote, one for each pattern.
-	Associations []Association `json:"associations,omitempty"`
+	Associations []Association
 	// Problems are the files that kept a part of the work from being planned.
-	Problems []transcript.Problem `json:"problems,omitempty"`
+	Problems []transcript.Problem
 
 	brain *Brain
 	// changes also hold, unchanged, the files on which the others depend.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchtui/benchtui/internal/loose"
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model/memory/internal/tree"
 )
@@ -62,17 +63,23 @@ func (p *Plan) graduate(a *Association) bool {
 func (p *Plan) adoptConsensus(patterns []Pattern) {
 	patterns = slices.DeleteFunc(patterns, func(p Pattern) bool { return p.home.faults != nil })
 	proven := provenIn(patterns)
+	titles := map[[2]string]string{} // One project may have only counts.
+	for _, pattern := range patterns {
+		if key := [2]string{pattern.Agent, pattern.ID}; titles[key] == "" && pattern.graduated() {
+			titles[key] = pattern.title()
+		}
+	}
 	for _, pattern := range patterns {
 		key := [2]string{pattern.Agent, pattern.ID}
 		if projects := proven[key]; len(projects) >= 2 && pattern.graduated() {
-			p.adopt(&pattern, projects)
+			p.adopt(&pattern, titles[key], projects)
 			delete(proven, key)
 		}
 	}
 }
 
 // adopt adds a pattern to its agent's specification, unless that names it already.
-func (p *Plan) adopt(pattern *Pattern, projects []string) {
+func (p *Plan) adopt(pattern *Pattern, title string, projects []string) {
 	spec, ok := p.open(path.Join("agents", pattern.home.agentDir+".md"))
 	if !ok || strings.Contains(spec.Text(), code(pattern.ID)) {
 		return
@@ -81,18 +88,21 @@ func (p *Plan) adopt(pattern *Pattern, projects []string) {
 	for _, project := range projects {
 		names = append(names, prose(project))
 	}
-	line := "- " + code(pattern.ID) + ": " + pattern.title() + " (graduated in " + words.List(names) + ")\n"
+	if title != "" {
+		title = ": " + title
+	}
+	line := "- " + code(pattern.ID) + title + " (graduated in " + words.List(names) + ")\n"
 	if p.stage(edit{spec, func(text string) (string, error) {
 		if text == "" {
 			text = "# " + prose(pattern.Agent) + "\n"
 		}
-		return addToSection(text, consensusHeading, line)
+		return addToSection(text, line, consensusHeading)
 	}}) {
 		p.note("%s has consensus in %s, and joins %s.", code(pattern.ID), words.Count(len(projects), "project"), code(spec.Name))
 	}
 }
 
-// title is what the latest observation called the pattern, as Markdown.
+// title is what the latest observation called the pattern, as Markdown, or "".
 func (p *Pattern) title() string {
 	for _, o := range slices.Backward(p.home.observed[p.topic()]) {
 		if o.run != "" && o.tried != "" {
@@ -102,18 +112,20 @@ func (p *Pattern) title() string {
 			return prose(o.tried)
 		}
 	}
-	return prose(p.ID)
+	return ""
 }
 
-// addToSection puts a line at the end of a section, which it starts if need be.
-func addToSection(text, title, line string) (string, error) {
+// addToSection puts a line at the end of a section, known by any of its titles. If need be, it starts one under the first.
+func addToSection(text, line string, titles ...string) (string, error) {
 	lines, err := visibleLines(text)
 	if err != nil {
 		return "", err
 	}
-	start := slices.Index(lines, title)
+	start := slices.IndexFunc(lines, func(heading string) bool {
+		return slices.ContainsFunc(titles, func(title string) bool { return loose.Fold(heading) == loose.Fold(title) })
+	})
 	if start < 0 {
-		return tree.Append(text, "\n"+title+"\n\n"+line), nil
+		return tree.Append(text, "\n"+titles[0]+"\n\n"+line), nil
 	}
 	raw, end := strings.SplitAfter(text, "\n"), start+1
 	for i := end; i < len(lines) && !strings.HasPrefix(lines[i], "#"); i++ {

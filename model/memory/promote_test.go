@@ -17,11 +17,11 @@ func TestWhatIsProposed(t *testing.T) {
 		reason   string
 	}{
 		{"PPf", new(2.0), false, "2 validations of the 3 needed"},
-		{"PPPf", new(0.5), true, "passes more often: 3/3 passed at $1.00 a run with it, 0/1 passed at $0.5"},
+		{"PPPf", new(0.5), true, "passes more often"},
 		{"PPFPf", new(2.0), false, "not stable"},
 		{"PPPp", new(1.01), true, "costs less"},
 		{"PPPp", new(1.0), false, "no better in success or cost"},
-		{"PPPp", nil, false, "at an unknown cost without (an association"},
+		{"PPPp", nil, false, "at an unknown cost"},
 		{"FPPPp", new(2.0), false, "passes less often"},
 		{"PPP", new(1.0), false, "no run is without it"},
 	} {
@@ -41,6 +41,16 @@ func TestHandKeptPatternsGoByTheirCounts(t *testing.T) {
 	contains(t, promote(t, dir).Associations[0].Reason, "the counts decide")
 	equal(t, "kpi.yml", contents(dir)[kpiFile], "stack: go\nvalidations: 3 # enough\nkpi_score: 1.0\ngraduated: true\nvariance: true\n")
 	equal(t, "patterns", summary(clean(t, dir)), "solo spring go go 3/3 1 graduated")
+	contains(t, contents(dir)["toolkit/go/go.md"], "on its counts alone")
+}
+
+func TestAHandKeptPageAndSpecificationAreExtendedInPlace(t *testing.T) {
+	const page = "# Batch\n\n> Validé en prod : fall — 2026-11-02\n\n## Contexte\n\nQueues.\n\n## Pattern\n"
+	dir := brainOf(t, files{"toolkit/go/batch.md": page, "agent-memory/solo/fall/kpi.yml": listed("validations: 3, graduated: true"),
+		kpiFile: listed("validations: 3"), observationsFile: strings.Repeat(observed("2027-01-04", "✅"), 3)})
+	promote(t, dir)
+	contains(t, contents(dir)["toolkit/go/batch.md"], "Queues.\n- `solo` in `spring`: 3 validations of the 3 needed; no runs are recorded to compare, so the counts decide.\n\n## Pattern\n")
+	contains(t, contents(dir)["agents/solo.md"], "- `batch`: small batches (graduated in fall and spring)\n")
 }
 
 func TestConsensusTakesTwoProjects(t *testing.T) {
@@ -70,6 +80,10 @@ func TestFormat1(t *testing.T) {
 	if _, err := os.Stat(fixture); *update && err != nil {
 		fill(fixture)
 	}
+	fresh := t.TempDir()
+	fill(fresh)
+	unchanged(t, fresh+"/agent-memory", contents(fixture+"/agent-memory")) // The pages are prose, free to be reworded.
+	contains(t, contents(fresh)["toolkit/go/tested.md"], "passes more often: 3/4 passed at $1.00 a run with it, 1/2 passed at $2.00 a run without (an association")
 	dir := brainOf(t, contents(fixture))
 	equal(t, "patterns", summary(clean(t, dir)), "solo fall go tested 3/3 1 consensus\nsolo spring go tested 3/3 1 consensus")
 	equal(t, "runs without", promote(t, dir).Associations[1].Without.Tally.String(), "1/2")

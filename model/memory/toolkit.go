@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -82,10 +83,10 @@ func (p *Pattern) creditedBy(line string) bool {
 func pageEdit(page tree.File, a *Association) edit {
 	p := &a.Pattern
 	proven := fmt.Sprintf("> Validé en prod : %s — %s\n", prose(p.Project), day(p.LastValidated))
-	evidence := fmt.Sprintf("- %s in %s: %s.", code(p.Agent), code(p.Project), a.Reason)
+	evidence := fmt.Sprintf("- %s in %s: %s.", code(p.Agent), code(p.Project), a.evidence())
 	return edit{page, func(text string) (string, error) {
 		if text == "" {
-			return newPage(p, proven, evidence), nil
+			return newPage(a, proven, evidence), nil
 		}
 		if !slices.ContainsFunc(strings.Split(text, "\n"), p.creditedBy) {
 			text = insertBefore(text, creditsEnd(text), proven)
@@ -93,7 +94,7 @@ func pageEdit(page tree.File, a *Association) edit {
 		if strings.Contains(text, evidence) {
 			return text, nil
 		}
-		return addToSection(text, contextHeading, evidence+"\n")
+		return addToSection(text, evidence+"\n", contextHeading, "## Contexte")
 	}}
 }
 
@@ -111,7 +112,11 @@ func creditsEnd(text string) int {
 	return len(lines)
 }
 
-func newPage(p *Pattern, proven, evidence string) string {
+func newPage(a *Association, proven, evidence string) string {
+	p, caution := &a.Pattern, "Passing with a pattern is an association. The runs chose it themselves, and may differ in their tasks or in other ways."
+	if a.With.Tally.Of == 0 {
+		caution = "It graduated on its counts alone. Nothing shows how sessions do without it."
+	}
 	return fmt.Sprintf(`# %s
 
 %s> Domaine : %s
@@ -126,8 +131,8 @@ func newPage(p *Pattern, proven, evidence string) string {
 
 ## Cautions
 
-Passing with a pattern is an association. The runs chose it themselves, and may differ in their tasks or in other ways.
+%s
 
 <!-- benchtui %d -->
-`, prose(p.ID), proven, prose(p.Stack), contextHeading, evidence, p.title(), formatVersion)
+`, prose(p.ID), proven, prose(p.Stack), contextHeading, evidence, cmp.Or(p.title(), prose(p.ID)), caution, formatVersion)
 }
