@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchtui/benchtui/internal/demo"
 	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model/health"
 	"github.com/benchtui/benchtui/model/load"
 	"github.com/benchtui/benchtui/ui/internal/doc"
 	"github.com/benchtui/benchtui/ui/internal/screen"
@@ -125,6 +126,15 @@ func TestThePagerGetsTheWholeTurnUnpadded(t *testing.T) {
 	paged, _ := s.root.top().Update(&s.root.env, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("o")})().(screen.Page)
 	if len(paged.Lines) < 500 || slices.ContainsFunc(paged.Lines, func(line doc.Line) bool { return line.Width() > 200 }) {
 		t.Errorf("%d lines, of which one may be padded", len(paged.Lines))
+	}
+}
+
+func TestTheCurveTakesAGivenWindow(t *testing.T) {
+	var c fixture.Campaign
+	c.Add(fixture.Run{Task: "t", Arm: "nu", Killed: true, Stream: fixture.NewStream("s", "/w").Say("One.").Compact().Say("Two.")})
+	for window, want := range map[int64]string{0: "window unknown", 100_000: "60% prod"} {
+		frame := screen.Frame{Health: health.Options{Window: window}}
+		unstarted(t, Campaign{Source: sourceOf(t, c.FS(), load.Options{}), At: "t:nu:0", Frame: frame}, 80, 24).start().press("C").shows(want, "↓")
 	}
 }
 

@@ -120,7 +120,11 @@ func (e *Env) Opener() func(*model.Run) (*story.Run, error) {
 		if err != nil {
 			return nil, err
 		}
-		return story.Open(source, frozen.Whole, run)
+		opened, err := story.Open(source, frozen.Whole, run)
+		if err == nil && opened.Run.Trace.Window == 0 { // The trace was just read, so nothing else holds it.
+			opened.Run.Trace.Window = frozen.Frame.Health.Window
+		}
+		return opened, err
 	}
 }
 
