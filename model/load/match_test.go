@@ -1,10 +1,14 @@
 package load_test
 
 import (
+	"io/fs"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
 
@@ -76,5 +80,41 @@ func TestTheHintIsAPatternThatWorks(t *testing.T) {
 		if !strings.HasSuffix(hint, "--match '"+pattern+"'") || len(c.Runs) != len(strings.Fields(names)) || len(c.Problems) > 0 || c.Hint != "" {
 			t.Errorf("%s: got %s, want %s, which gives %s and %v", names, hint, pattern, spell(c.Runs), c.Problems)
 		}
+	}
+}
+
+func TestNoNamesGiveAHintThatFails(t *testing.T) {
+	pieces := []string{"a", "nu", "kit", "1", "2", "-", "-", "_", ".", "/", "{", "*", "|", "'", "é"}
+	random, inferred := rand.New(rand.NewPCG(11, 12)), 0
+	rules, err := builtinRules()
+	must(t, err)
+	prices, err := model.NewPrices("", "")
+	must(t, err)
+	list := func(folder fstest.MapFS, match string) *model.Campaign {
+		source, err := load.OpenFS(folder, "ws", load.Options{Rules: rules, Prices: prices, Match: match})
+		must(t, err)
+		return source.Snapshot()
+	}
+	for range 1000 {
+		pick := func() string { return pieces[random.IntN(len(pieces))] }
+		folder, between := fstest.MapFS{"x.jsonl": {}}, pick()
+		for _, head := range []string{"x" + pick(), "x" + pick() + pick()} {
+			for _, tail := range []string{pick(), pick()} {
+				if name := head + between + tail + ".jsonl"; fs.ValidPath(name) {
+					folder[name] = &fstest.MapFile{}
+					delete(folder, "x.jsonl")
+				}
+			}
+		}
+		plain := list(folder, "")
+		if _, pattern, _ := strings.Cut(plain.Hint, "add --match '"); strings.Contains(plain.Hint, "To read them as") {
+			inferred++
+			if c := list(folder, strings.TrimSuffix(pattern, "'")); len(c.Runs) != len(plain.Runs) || len(c.Problems) > 0 {
+				t.Fatalf("%s gives %s and %v for %s", pattern, spell(c.Runs), c.Problems, spell(plain.Runs))
+			}
+		}
+	}
+	if inferred < 30 {
+		t.Errorf("only %d patterns were inferred", inferred)
 	}
 }
