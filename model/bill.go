@@ -49,13 +49,18 @@ func (t *Trace) split(s *transcript.Session, prices *Prices) {
 	total, allPriced := 0.0, true
 	for _, a := range accounts {
 		a.shareOutput(s.Totals.MainOutput, mainWritten)
-		tokens := a.total()
+		tokens := a.total(s.Truncated)
 		classes, scale := a.rates.cost(tokens), 1.0
 		if a.billed != nil && a.billed.CostUSD != nil && classes.sum() > 0 && *a.billed.CostUSD > 0 {
 			scale = *a.billed.CostUSD / classes.sum()
 		}
+		// Lines that claim more than was billed serve as weights only.
+		within := 1.0
+		if streamed := a.rates.cost(a.streamed).sum(); streamed > classes.sum() {
+			within = classes.sum() / streamed
+		}
 		for _, r := range a.replies {
-			t.Turns[r.payer].costShare += scale * a.rates.cost(r.tokens).sum()
+			t.Turns[r.payer].costShare += within * scale * a.rates.cost(r.tokens).sum()
 		}
 		for class, amount := range classes {
 			t.classShares[class] += scale * amount
@@ -193,9 +198,13 @@ func (a *account) shareOutput(mainOutput *float64, mainWritten int) {
 	}
 }
 
-// total is the billed tokens, or the streamed ones where those are more.
-func (a *account) total() transcript.Tokens {
+// total is the billed tokens, or the streamed ones where the bill stops short of them.
+func (a *account) total(truncated bool) transcript.Tokens {
 	t := a.streamed
+	// Some providers' lines give the whole prompt as input, which the bill then splits by class.
+	if a.billed != nil && !truncated && a.billed.Tokens.CacheRead > t.CacheRead {
+		t.Input = min(t.Input, a.billed.Tokens.Input)
+	}
 	if a.billed != nil {
 		b := a.billed.Tokens
 		t.Input, t.CacheRead, t.CacheWrite, t.Output = max(t.Input, b.Input), max(t.CacheRead, b.CacheRead), max(t.CacheWrite, b.CacheWrite), max(t.Output, b.Output)

@@ -34,6 +34,7 @@ func TestRealFoldersOpenWithTheirTokens(t *testing.T) {
 	for name, want := range map[string]struct{ runs, prompt, output float64 }{
 		"lumen-flat": {22, 25_362_864, 220_787}, "skillpack": {9, 2_573_076, 25_972}, "tdd-lab": {21, 101_766_542, 766_521},
 		"codex/exec": {6, 106_753, 1_330}, "codex/rollout": {2, 6_078_310, 9_418}, "captures": {22, 1_391_818, 15_125},
+		"harbor": {15, 1_100_141, 30_278},
 	} {
 		c := read(t, shared(t, "real/"+name))
 		prompt, output := 0.0, 0.0
@@ -95,7 +96,7 @@ func (r resultLine) tokens() (prompt, output float64) {
 }
 
 func TestRealStreamsAgreeWithTheirResultLines(t *testing.T) {
-	for name, streams := range map[string]int{"lumen": 49, "lumen-flat": 22, "skillpack": 9, "captures": 22} {
+	for name, streams := range map[string]int{"lumen": 49, "lumen-flat": 22, "skillpack": 9, "captures": 22, "harbor": 5} {
 		t.Run(name, func(t *testing.T) {
 			checked := 0
 			for _, run := range read(t, shared(t, "real/"+name)).Runs {
