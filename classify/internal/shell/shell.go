@@ -100,6 +100,10 @@ type walker struct {
 }
 
 func (w *walker) script(script string) bool {
+	if stmt := parsePlain(script); stmt != nil {
+		w.statement(stmt, false)
+		return true
+	}
 	if len(script) > maxScript || tooDeep(script) {
 		return false
 	}
