@@ -47,7 +47,7 @@ type Arm struct {
 	Categories      map[string]Figure `json:"categories"`
 	Tokens          Tokens            `json:"tokens"`
 	FirstContext    Figure            `json:"first_context_tokens"`
-	InjectedTokens  Figure            `json:"injected_tokens"`
+	HookTokens      Figure            `json:"hook_tokens"`
 	CacheReadShare  Figure            `json:"cache_read_share"`
 	TurnsBeforeTask Figure            `json:"turns_before_task"`
 	// Spending is where a run of this arm goes, with no baseline taken off.
@@ -250,7 +250,7 @@ func (a *Arm) readTraces(c *Campaign) {
 	a.Governed = a.Governed || a.DispatchRate.Known() || slices.ContainsFunc(a.Runs, func(r *Run) bool { return r.Trace != nil && r.Trace.Facts.GateCalls > 0 })
 	a.Replies = mean(traced(func(r *Run, _ *Trace) Figure { return r.Replies() }))
 	a.FirstContext, a.CacheReadShare, a.TurnsBeforeTask = mean(traced(firstContext)), mean(cacheReadShare), mean(traced(turnsBeforeTask))
-	a.InjectedTokens = mean(traced(func(_ *Run, t *Trace) Figure {
+	a.HookTokens = mean(traced(func(_ *Run, t *Trace) Figure {
 		if !t.showsHooks() {
 			return Figure{}
 		}

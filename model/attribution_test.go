@@ -85,7 +85,7 @@ func TestEqualTurnsAndADearerContext(t *testing.T) {
 	solve(c.Run("go/a", "ecc", true).Hook(strings.Repeat("rule ", 8000)))
 	r := summarize(t, &c)
 	gap, ecc := r.Comparison("ecc").Gap, r.Arm("ecc")
-	wantFigure(t, "injected tokens", ecc.InjectedTokens, model.Estimated, 10_000)
+	wantFigure(t, "injected tokens", ecc.HookTokens, model.Estimated, 10_000)
 	wantFigure(t, "first context", ecc.FirstContext, model.Measured, r.Arm("nu").FirstContext.Value+10_000)
 	wantFigure(t, "the part of more turns", gap.MoreTurns, model.Estimated, 0)
 

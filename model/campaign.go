@@ -26,6 +26,8 @@ type Campaign struct {
 	// Published is the harness's own report, or nil.
 	Published *Published
 	Problems  []transcript.Problem
+	// Caveats are sentences that a reader of its figures must see, such as that it is a sample.
+	Caveats []string
 	// Hint says how to get more out of the files, or is empty.
 	Hint string
 	// Borrowed names the campaign whose baseline runs were added, or is empty.
@@ -37,7 +39,9 @@ type Campaign struct {
 	PricesAsOf string
 
 	// partial says that Runs is a selection, so that gaps in it mean nothing.
-	partial     bool
+	partial bool
+	// cut says that the selection splits a task's runs, so that it says nothing of the suite.
+	cut         bool
 	borrowedArm string
 }
 
@@ -70,7 +74,19 @@ func tallyOf(runs []*Run) (t Tally) {
 }
 
 // Only returns the campaign narrowed to some of its runs.
-func (c *Campaign) Only(keep func(*Run) bool) *Campaign { return c.with(filter(c.Runs, keep)) }
+func (c *Campaign) Only(keep func(*Run) bool) *Campaign {
+	narrowed, kept := c.with(nil), map[string]bool{}
+	for _, run := range c.Runs {
+		now := keep(run)
+		if before, seen := kept[run.Task]; seen && before != now {
+			narrowed.cut = true
+		}
+		if kept[run.Task] = now; now {
+			narrowed.Runs = append(narrowed.Runs, run)
+		}
+	}
+	return narrowed
+}
 
 // OnlyTasks is Only for some tasks, which works on a lone report too.
 func (c *Campaign) OnlyTasks(tasks []string) *Campaign {

@@ -29,9 +29,11 @@ type Comparison struct {
 	} `json:"paired"`
 
 	Attribution
-	Gap        Gap         `json:"cost_gap"`
-	Suspects   []Suspect   `json:"suspects"`
-	Excursions []Excursion `json:"excursions"`
+	// InjectedTokens is the first turn's context, less the baseline's.
+	InjectedTokens Figure      `json:"injected_tokens"`
+	Gap            Gap         `json:"cost_gap"`
+	Suspects       []Suspect   `json:"suspects"`
+	Excursions     []Excursion `json:"excursions"`
 }
 
 // Paired is the arm minus the baseline, with the task as the unit.
@@ -156,7 +158,8 @@ func (r *Report) compare(arm, base *Arm) *Comparison {
 		}
 		return success(run)
 	}, sample.mean).test()
-	c.Gap, c.Suspects, c.Excursions = r.splitGap(arm, base), suspects(arm, base), r.excursions(arm, base)
+	c.InjectedTokens = pair(arm, base, traced(firstContext), sample.mean).meanDifference()
+	c.Gap, c.Suspects, c.Excursions = r.splitGap(arm, base), suspects(arm, base, c.InjectedTokens), r.excursions(arm, base)
 	c.Summary = c.summarize(arm, base)
 	return c
 }

@@ -139,6 +139,10 @@ func (f *findings) missingReplays() {
 		f.add("missing_replays", limits, rowSites(present, nil), "Replays are missing: %s.", words.List(gaps))
 	}
 	if planned := f.Campaign.Planned; planned > len(f.Tasks) && len(f.Tasks) > 0 {
-		f.add("missing_tasks", limits, nil, "The campaign ran only %d of its %d selected tasks.", len(f.Tasks), planned)
+		weight := float64(limits)
+		if 2*len(f.Tasks) < planned {
+			weight = voidsRuns
+		}
+		f.add("missing_tasks", weight, nil, "The campaign ran only %d of its %d selected tasks.", len(f.Tasks), planned)
 	}
 }

@@ -73,7 +73,9 @@ func (r *Report) find() []Finding {
 	}
 	f.fairness()
 	f.records()
-	f.suite()
+	if !r.Campaign.cut {
+		f.suite()
+	}
 	slices.SortStableFunc(f.list, func(a, b Finding) int { return cmp.Compare(b.weight, a.weight) })
 	return f.list
 }

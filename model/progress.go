@@ -10,7 +10,9 @@ type Progress struct {
 	Arm string
 	// Planned is 0 if nothing says how many runs are to come.
 	Done, Planned int
-	Successes     Tally
+	// Guessed says that Planned is the selected tasks at the replays seen so far.
+	Guessed   bool
+	Successes Tally
 	// Projected is the planned runs at the mean cost so far; Expected is the harness's forecast.
 	Spent, Projected, Expected Figure
 }
@@ -32,7 +34,7 @@ func (r *Report) Progress() (list []Progress) {
 		}
 		if arm := r.Arm(name); arm != nil {
 			if p.Done, p.Successes, p.Spent = arm.RunCount, arm.Successes, arm.TotalCost; p.Planned == 0 {
-				p.Planned = c.Planned * r.K // The selected tasks, at the replays seen so far.
+				p.Planned, p.Guessed = c.Planned*r.K, true
 			}
 			if p.Planned > 0 && arm.MeanCost.Known() {
 				p.Projected = estimated(p.Spent.Value + arm.MeanCost.Value*float64(max(0, p.Planned-p.Done)))

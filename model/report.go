@@ -2,8 +2,10 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/transcript"
 )
 
@@ -23,7 +25,9 @@ type Report struct {
 	TurnsCounted string `json:"turns_counted"`
 	Saturated    bool   `json:"saturated"`
 	// Corrections counts the turns that a reviewer corrected.
-	Corrections int                  `json:"corrections"`
+	Corrections int `json:"corrections"`
+	// Caveats say how the figures differ from those of the campaign's own files, taken whole.
+	Caveats     []string             `json:"caveats"`
 	Arms        []*Arm               `json:"arms"`
 	Comparisons []*Comparison        `json:"comparisons"`
 	Findings    []Finding            `json:"findings"`
@@ -51,11 +55,22 @@ func Summarize(c *Campaign, baseline string) *Report {
 	} else {
 		r.fromRuns()
 	}
-	if base := r.Arm(r.Baseline); base != nil {
+	if base := r.Arm(r.Baseline); base != nil && !c.cut {
 		r.Saturated = len(base.Tasks) > 1 && 2*base.alwaysSolved() > len(base.Tasks)
 	}
-	r.Findings = r.find()
+	r.Findings, r.Caveats = r.find(), r.caveats()
 	return r
+}
+
+func (r *Report) caveats() []string {
+	caveats := append([]string{}, r.Campaign.Caveats...)
+	if r.BorrowedFrom != "" {
+		caveats = append(caveats, fmt.Sprintf("The baseline %s is borrowed from %s.", r.Baseline, r.BorrowedFrom))
+	}
+	if r.Corrections > 0 {
+		caveats = append(caveats, fmt.Sprintf("These figures include a reviewer's corrections to %s.", words.Count(r.Corrections, "turn")))
+	}
+	return caveats
 }
 
 func (r *Report) fromRuns() {

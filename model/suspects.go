@@ -20,8 +20,8 @@ type Suspect struct {
 // fewInputTokens is the most uncached input per run that still hints at a working cache.
 const fewInputTokens = 1000
 
-func suspects(arm, base *Arm) []Suspect {
-	return []Suspect{hookLatency(arm), startingContext(arm, base), setupTime(arm, base), dispatchCascade(arm), brokenCache(arm)}
+func suspects(arm, base *Arm, injected Figure) []Suspect {
+	return []Suspect{hookLatency(arm), startingContext(injected), setupTime(arm, base), dispatchCascade(arm), brokenCache(arm)}
 }
 
 func suspect(name string, f Figure, format string, args ...any) Suspect {
@@ -42,9 +42,8 @@ func hookLatency(arm *Arm) Suspect {
 	return suspect(name, timed, "no hook line in the transcripts")
 }
 
-func startingContext(arm, base *Arm) Suspect {
+func startingContext(extra Figure) Suspect {
 	const name = "injected context"
-	extra := pair(arm, base, traced(firstContext), sample.mean).meanDifference()
 	if !extra.Known() {
 		return suspect(name, extra, "needs both arms' transcripts")
 	}

@@ -35,8 +35,9 @@ type Move struct {
 	To     string `json:"to"`
 	Before Tally  `json:"before"`
 	After  Tally  `json:"after"`
-	// Point is the index of the later campaign.
-	Point int `json:"-"`
+	// Earlier and Point are the indexes of the two campaigns.
+	Earlier int `json:"-"`
+	Point   int `json:"-"`
 }
 
 // NewTrend orders campaigns by date; an undated one keeps its place as given.
@@ -117,7 +118,7 @@ func (t *Trend) findMoves(point int) {
 				}
 				t.Compared++
 				if before := then.Tasks[task]; before.rate() != after.rate() {
-					t.Moves = append(t.Moves, Move{task, arm.Name, t.Points[i].Name, now.Name, before, after, point})
+					t.Moves = append(t.Moves, Move{task, arm.Name, t.Points[i].Name, now.Name, before, after, i, point})
 				}
 				break
 			}

@@ -122,6 +122,7 @@ func TestMistakesSayWhatToType(t *testing.T) {
 		{[]string{"report", "demo", "--format", "xml"}, "use text, md, json"},
 		{[]string{"report", "demo", "--baseline", "bare"}, "nu"},
 		{[]string{"runs", "demo", "--where", "falsegreen"}, "false_green"},
+		{[]string{"runs", "demo", "--where", `arm == "kitt"`}, "nu, ecc, kit"},
 		{[]string{"show", "demo", "go/merge-intervals"}, "go/merge-intervals:nu:0@1"},
 		{[]string{"show", "demo", falseGreen + "@99"}, "has no turn 99"},
 		{[]string{"rules", "--rules", writeFile(t, "own.toml", "\n[[rule]]\nid = 3\n")}, "own.toml:3"},

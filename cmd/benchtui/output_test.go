@@ -75,7 +75,7 @@ func TestCSVCellsAreNoFormulas(t *testing.T) {
 }
 
 func TestMarkdownCannotBeBrokenOutOf(t *testing.T) {
-	escaped, markup := regexp.MustCompile(`\\.|</?sub>`), regexp.MustCompile("<[a-z]|\\]\\(|^# h|`")
+	escaped, markup := regexp.MustCompile(`\\.|</?(?:sub|details|summary)>`), regexp.MustCompile("<[a-z]|\\]\\(|^# h|`")
 	for _, args := range everyOutput(t, hostileCampaign(t), "md") {
 		fence, bars := "", 0
 		for line := range strings.SplitSeq(benchtui(t, args...).exits(exitOK).stdout, "\n") {

@@ -61,11 +61,10 @@ func piece(pairs []Pair, left, right []Step, leftBase, rightBase int) []Pair {
 }
 
 // NextDivergence finds where the next stretch of differences starts, going by step (1 or -1).
-// A change from gaps to unlike turns starts a new stretch. It returns -1 if there is none.
-func NextDivergence(pairs []Pair, from, step int) int {
-	gap := func(p Pair) bool { return p.Left == 0 || p.Right == 0 }
+// A weighty pair is a stretch of its own. It returns -1 if there is none.
+func NextDivergence(pairs []Pair, from, step int, weighty func(Pair) bool) int {
 	for i := from + step; i >= 0 && i < len(pairs); i += step {
-		if !pairs[i].Same && (i == 0 || !gap(pairs[i]) || !gap(pairs[i-1])) {
+		if !pairs[i].Same && (i == 0 || pairs[i-1].Same || weighty(pairs[i]) || weighty(pairs[i-1])) {
 			return i
 		}
 	}

@@ -71,10 +71,11 @@ func TestEveryTurnAppearsOnceAndInOrder(t *testing.T) {
 	}
 }
 
-func TestNextDivergenceTakesAGapAsOneStop(t *testing.T) {
-	pairs := align.Runs(steps("read edit/a/x test say"), steps("read gate gate edit/a/y test gate say"))
+func TestNextDivergenceTakesAStretchAsOneStopButNotItsEdits(t *testing.T) {
+	pairs := align.Runs(steps("read edit/a/x test grep/a grep/b say"), steps("read gate gate edit/a/y test gate grep/c grep/d say"))
+	edits := func(p align.Pair) bool { return p.Left == 2 }
 	stops := func(from, step int) (rows []int) {
-		for row := align.NextDivergence(pairs, from, step); row >= 0; row = align.NextDivergence(pairs, row, step) {
+		for row := align.NextDivergence(pairs, from, step, edits); row >= 0; row = align.NextDivergence(pairs, row, step, edits) {
 			rows = append(rows, row)
 		}
 		return rows

@@ -20,7 +20,12 @@ func Judge(criteria []Criterion, campaign, previous *model.Campaign, baseline st
 	if previous != nil {
 		before = model.Summarize(previous, now.Baseline)
 	}
-	outcome := &Outcome{Schema: model.Schema, Baseline: now.Baseline, BorrowedFrom: now.BorrowedFrom, Verdict: Met, Doubts: highFindings(now)}
+	outcome := &Outcome{Schema: model.Schema, Name: now.Name, Caveats: slices.Clone(now.Caveats), Baseline: now.Baseline, BorrowedFrom: now.BorrowedFrom, Verdict: Met, Doubts: highFindings(now)}
+	for _, finding := range now.Findings {
+		if strings.HasPrefix(finding.Kind, "missing_") && !slices.Contains(outcome.Doubts, finding.Text) {
+			outcome.Caveats = append(outcome.Caveats, finding.Text)
+		}
+	}
 	for _, c := range criteria {
 		result, err := c.judge(now, before)
 		if err != nil {

@@ -44,10 +44,13 @@ type Value struct {
 // Outcome is the judgement of all criteria.
 type Outcome struct {
 	Schema   int    `json:"schema"`
+	Name     string `json:"name"`
 	Baseline string `json:"baseline"`
 	// BorrowedFrom names the campaign that lent the baseline, if one did.
 	BorrowedFrom string  `json:"baseline_borrowed_from,omitempty"`
 	Verdict      Verdict `json:"verdict"`
+	// Caveats are the report's, and its findings of missing runs.
+	Caveats []string `json:"caveats"`
 	// Doubts are the campaign's findings of high severity. They change no verdict.
 	Doubts  []string `json:"high_findings"`
 	Results []Result `json:"criteria"`

@@ -47,7 +47,9 @@ func (c Criterion) measure(whole *model.Report, baseline string) *figures {
 		f.Comparison, f.ExtraTurns, f.ExtraCost = r.Comparison(c.Arm), map[string]model.Figure{}, map[string]model.Figure{}
 		for _, cause := range f.Comparison.Causes {
 			turns, cost := cause.Turns, cause.Cost
-			turns.Of, cost.Of = 0, 0 // Their runs are those that paid, not those that were counted.
+			// A cause's runs are those that paid; a criterion shows only how many were counted.
+			turns.Runs, turns.Of = make([]*model.Run, f.Comparison.Counted), f.Arm.RunCount
+			cost.Runs, cost.Of = turns.Runs, turns.Of
 			f.ExtraTurns[cause.ID], f.ExtraCost[cause.ID] = turns, cost
 		}
 	}

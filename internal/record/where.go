@@ -46,6 +46,10 @@ func valuesOf(c *model.Campaign, name string) (values []string) {
 		values = []string{classify.FlagInfra, classify.FlagTruncated, classify.FlagLoop, classify.FlagToolchain, classify.FlagHiddenTests, classify.FlagCacheBreak}
 	case "category":
 		values = CategoryIDs(c)
+	case "arm":
+		if !c.Live { // A followed campaign may not have it yet.
+			values = c.Arms()
+		}
 	}
 	return values
 }
@@ -59,7 +63,9 @@ func Where(c *model.Campaign, condition string) (*model.Campaign, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.Only(func(run *model.Run) bool { return q.Ask(OfRun(c, run)) == query.Yes }), nil
+	kept := c.Only(func(run *model.Run) bool { return q.Ask(OfRun(c, run)) == query.Yes })
+	kept.Caveats = append(slices.Clone(c.Caveats), fmt.Sprintf("Only %d of %d runs are counted: those where %s.", len(kept.Runs), len(c.Runs), condition))
+	return kept, nil
 }
 
 // turnInRun lets a condition on turns name its run's fields too.

@@ -15,6 +15,7 @@ import (
 	"testing/fstest"
 
 	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/pack"
 	"github.com/benchtui/benchtui/internal/textio"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/notes"
@@ -66,6 +67,11 @@ func (s *Source) start() (_ *Source, err error) {
 	}
 	if err == nil {
 		s.matcher, err = newMatcher(s.opts.Match)
+	}
+	for _, r := range s.roots {
+		if r.manifest == nil && exists(r.fsys, pack.ManifestName) {
+			s.includeNotes(r.fsys, r.dir)
+		}
 	}
 	if err == nil {
 		s.listing, err = s.list()

@@ -143,7 +143,7 @@ func TestASampleKeepsWhatIsWorthReading(t *testing.T) {
 	path, packed := packOf(t, source, load.PackOptions{Sample: new(1)})
 	again, _ := packOf(t, open(t, load.Options{}, path), load.PackOptions{})
 	for _, path := range []string{path, again} {
-		want(t, read(t, path), "a:nu:0✗1 a:nu:1✓1 a:nu:2✓– a:nu:3✓1 a:nu:4✓1 a:kit:0✓1", "without 1 transcript; it is a sample")
+		want(t, read(t, path), "a:nu:0✗1 a:nu:1✓1 a:nu:2✓– a:nu:3✓1 a:nu:4✓1 a:kit:0✓1", "without 1 transcript")
 	}
 	if packed.Runs != 6 || packed.Transcripts != 5 || packed.Notes != 1 {
 		t.Errorf("got %+v", packed)
@@ -201,7 +201,7 @@ func TestOwnsGuardsWhatWasRead(t *testing.T) {
 // The files under testdata/ were written by the first release. Never write them again.
 func TestVersion1StillOpens(t *testing.T) {
 	c := open(t, load.Options{Notes: notes.Open("../../testdata/notes-v1.jsonl")}, "../../testdata/pack-v1.zip").Snapshot()
-	want(t, c, "go/pov:nu:0✓1 go/pov:nu:1✓– go/pov:kit:0✗3 go/pov:kit:1✓–", "it is a sample")
+	want(t, c, "go/pov:nu:0✓1 go/pov:nu:1✓– go/pov:kit:0✗3 go/pov:kit:1✓–", "without 1 transcript")
 	kit := c.Runs[2]
 	var texts []string
 	for _, note := range slices.Concat(kit.Notes, c.Runs[3].Notes) {

@@ -31,6 +31,7 @@ type Source struct {
 	matcher  *matcher
 	closers  []io.Closer
 	problems []problem
+	caveats  []string
 
 	mu       sync.Mutex
 	listing  *listing
@@ -182,7 +183,7 @@ func (s *Source) snapshot() *model.Campaign {
 	defer s.mu.Unlock()
 	l := s.listing
 	c := &model.Campaign{Name: s.name(), Categories: s.opts.Rules.Categories(), Plan: l.plan, Planned: len(l.tasks), Published: l.published,
-		Problems: slices.Concat(s.problems, l.problems), Hint: l.hint, PricesAsOf: s.opts.Prices.AsOf, Live: s.opts.Follow}
+		Problems: slices.Concat(s.problems, l.problems), Caveats: s.caveats, Hint: l.hint, PricesAsOf: s.opts.Prices.AsOf, Live: s.opts.Follow}
 	if !s.opts.Follow {
 		c.Problems = append(c.Problems, l.unfinished...)
 	}

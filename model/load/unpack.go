@@ -34,20 +34,24 @@ func (s *Source) addPack(file string) error {
 		s.roots, omitted = append(s.roots, r), omitted+len(source.Omitted)
 	}
 	if omitted > 0 {
-		message := "the pack was made without " + words.Count(omitted, "transcript")
-		if archive.Sample != nil {
-			message += "; it is a sample, so figures that come from transcripts lean towards failed and flagged runs"
-		}
-		s.problems = append(s.problems, problem{File: file, Message: message})
+		s.problems = append(s.problems, problem{File: file, Message: "the pack was made without " + words.Count(omitted, "transcript")})
+	}
+	if omitted > 0 && archive.Sample != nil {
+		s.caveats = []string{"This pack is a sample, so figures that come from transcripts lean towards failed and flagged runs."}
 	}
 	for _, name := range archive.Missing() {
 		s.problems = append(s.problems, problem{File: filepath.Join(file, name), Message: "in the manifest, but missing from the pack"})
 	}
-	name := filepath.Join(file, pack.NotesName)
-	if text, err := textio.ReadFile(archive, pack.NotesName, textio.MaxSmallFile); err == nil && s.opts.Notes != nil {
+	s.includeNotes(archive, file)
+	return nil
+}
+
+// includeNotes takes in the notes of a pack, which may have been unzipped into dir.
+func (s *Source) includeNotes(fsys fs.FS, dir string) {
+	name := filepath.Join(dir, pack.NotesName)
+	if text, err := textio.ReadFile(fsys, pack.NotesName, textio.MaxSmallFile); err == nil && s.opts.Notes != nil {
 		s.problems = append(s.problems, s.opts.Notes.Include(name, text)...)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.problems = append(s.problems, problem{File: name, Message: textio.Cause(err)})
 	}
-	return nil
 }

@@ -14,6 +14,8 @@ type Page struct {
 // Block is exactly one of its fields.
 type Block struct {
 	Heading, Text Line
+	// Aside folds what follows a Heading, up to the next, where the format can.
+	Aside bool
 	// Note is a footnote; notes in a row are not spaced apart.
 	Note Line
 	// Lines are laid out already, and shown as they are.

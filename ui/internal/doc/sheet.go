@@ -270,8 +270,10 @@ func (g *grid) draw(row Row, selected bool, focused int) []Line {
 			lines = text.Hang(line, line.Width()+g.widths[i])
 		case g.Columns[i].Right:
 			line = Join(line, text.Right(g.widths[i]))
+		case i == 0:
+			line = Join(line, text.FitName(g.widths[i]))
 		default:
-			line = Join(line, text.shorten(g.widths[i], i == 0))
+			line = Join(line, text.Fit(g.widths[i]))
 		}
 	}
 	if lines == nil {
@@ -281,14 +283,4 @@ func (g *grid) draw(row Row, selected bool, focused int) []Line {
 		lines[i] = lines[i].Fit(g.room + gutter + 1).With(Selected)
 	}
 	return lines
-}
-
-// shorten fits a cell. A name keeps its end too, since names tend to share their start.
-func (l Line) shorten(width int, isName bool) Line {
-	full := l.Width()
-	if full <= width || !isName || width < 12 {
-		return l.Fit(width)
-	}
-	_, end := l.split(full - width*2/3 + 1)
-	return Join(l.Clip(width-end.Width()), end).Fit(width)
 }

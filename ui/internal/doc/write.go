@@ -2,6 +2,7 @@ package doc
 
 import (
 	"bufio"
+	"html"
 	"io"
 	"strings"
 
@@ -25,6 +26,12 @@ func WriteText(w io.Writer, page Page, width int, paint func(Line) string) error
 // WriteMarkdown writes a page as GitHub-flavoured Markdown.
 func WriteMarkdown(w io.Writer, page Page) error {
 	var parts []string
+	folded := false
+	unfold := func() {
+		if folded {
+			parts, folded = append(parts, "</details>"), false
+		}
+	}
 	for _, block := range page.Blocks {
 		switch {
 		case block.Table != nil:
@@ -35,7 +42,11 @@ func WriteMarkdown(w io.Writer, page Page) error {
 				text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 			}
 			parts = append(parts, safe.Fence(text.String()))
+		case block.Aside:
+			unfold()
+			parts, folded = append(parts, "<details><summary>"+html.EscapeString(block.Heading.String())+"</summary>"), true
 		case block.Heading != nil:
+			unfold()
 			parts = append(parts, "### "+markdown(block.Heading))
 		case block.Note != nil:
 			parts = append(parts, "<sub>"+markdown(block.Note)+"</sub>")
@@ -43,6 +54,7 @@ func WriteMarkdown(w io.Writer, page Page) error {
 			parts = append(parts, paragraph(markdown(block.Text)))
 		}
 	}
+	unfold()
 	_, err := io.WriteString(w, strings.Join(parts, "\n\n")+"\n")
 	return err
 }

@@ -38,6 +38,7 @@ func TestWithNoTranscriptTheRowsStillSpeak(t *testing.T) {
 	files := demo.Campaign().(fstest.MapFS)
 	maps.DeleteFunc(files, func(name string, _ *fstest.MapFile) bool { return strings.HasPrefix(name, "tasks/") })
 	explore(t, files, 80, 24).shows("no transcript", "from the number of turns", "What the turns did is not measurable").
+		press("v").shows("no run here has one").
 		press("3").shows("Not measurable").
 		press("5", "enter").shows("did not survive", "results.jsonl:1").
 		press("r").shows(`"task_id": "go/merge-intervals"`)
@@ -89,6 +90,7 @@ func TestFilters(t *testing.T) {
 		press("esc").lacks("of 54 runs").
 		press("f", "falsegreen", "enter").shows("the filter was not applied", "false_green").
 		press("esc").lacks("where falsegreen").
+		press("f").shows("where: falsegreen").press("esc").
 		press("1", "b").shows("by language", "━━ go")
 }
 

@@ -53,7 +53,8 @@ func (r *Root) header() doc.Line {
 	if len(r.stack) > 1 {
 		joint = " › "
 	}
-	return doc.Spread(doc.Join(doc.Accent.Of(" benchtui"), doc.Dim.Of(joint), r.top().Title(&r.env)), doc.Join(doc.Dotted(news...), doc.Space(1)), r.env.Width)
+	left, right := doc.Join(doc.Accent.Of(" benchtui"), doc.Dim.Of(joint)), doc.Join(doc.Dotted(news...), doc.Space(1))
+	return doc.Join(left, r.top().Title(&r.env).FitName(r.env.Width-left.Width()-right.Width()-1), doc.Space(1), right)
 }
 
 func hint(b key.Binding) doc.Line {

@@ -21,7 +21,7 @@ func (r *Root) toggleHelp() {
 	}
 	keys := distinct(slices.Concat(r.top().Keys(&r.env), []key.Binding{screen.Up, screen.Down, screen.Left, screen.Right, screen.Top, screen.Bottom,
 		screen.PageUp, screen.PageDown, screen.Back, help, quit, suspend}))
-	r.push(reader.New(helpTitle, []story.Sheet{{Name: "keys", Lines: keyTable(keys, r.env.Width)}, {Name: "signs and words", Lines: r.legend()}}))
+	r.push(reader.New(screen.Read{Title: helpTitle, Sheets: []story.Sheet{{Name: "keys", Lines: keyTable(keys, r.env.Width)}, {Name: "signs and words", Lines: r.legend()}}}))
 }
 
 func keyTable(keys []key.Binding, width int) []doc.Line {

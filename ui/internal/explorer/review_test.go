@@ -58,10 +58,10 @@ func TestSearchWithinARun(t *testing.T) {
 func TestFilesAsTheyStood(t *testing.T) {
 	var c fixture.Campaign
 	c.Run("t", "nu", true).Write("a.go", "package a\n\nconst n = 1\n").Edit("a.go", "n = 1", "n = 2").Bash("sed -i s/2/3/ a.go", "").Say("Done.")
-	explore(t, c.FS(), 80, 24).press("5", "enter", "f").shows("3 const n = 1").
+	explore(t, c.FS(), 80, 24).press("5", "enter", "d").shows("3 const n = 1").
 		press("esc", "down").shows("-n = 1", "+n = 2").
-		press("f").shows("3 const n = 2").lacks("uncertain").
-		press("esc", "G", "f").shows("▲ uncertain")
+		press("d").shows("3 const n = 2").lacks("uncertain").
+		press("esc", "G", "d").shows("▲ uncertain")
 }
 
 func TestSideBySide(t *testing.T) {
@@ -69,6 +69,16 @@ func TestSideBySide(t *testing.T) {
 	s.press("n").lacks("▸ 1 persona").
 		press("d").shows("the final solutions", "- "+falseGreen+" · failed", "@@").
 		press("esc", "enter").shows(falseGreen + "@")
+}
+
+func TestAComparisonIsNotedAndHandedOn(t *testing.T) {
+	s := exploreAt(t, falseGreen).press("c").shows("Read _grimoire").press("space").lacks("Read _grimoire")
+	page := s.press("n", "d", "w", "the guard went", "enter").shows("Noted on " + falseGreen + "@").press("esc").lacks("▸ 1 persona").press("Y").clipboard()
+	for _, want := range []string{"### " + falseGreen, "### go/merge-intervals:nu:", "the guard went", "@@", "<details>"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the comparison lacks %q:\n%s", want, page)
+		}
+	}
 }
 
 func TestPickAnyTwoRuns(t *testing.T) {
@@ -81,7 +91,8 @@ func TestNotesAndUndo(t *testing.T) {
 		press("m").shows("✎ marked").
 		press("m").lacks("✎ marked").
 		press("esc", "esc", "9").shows(falseGreen+"@", "the tidy-up broke it").
-		press("u").shows("No note yet")
+		press("u", "enter").shows("the tidy-up broke it").
+		press("u").shows("remove “the tidy-up broke it”?").press("y", "enter").shows("No note yet")
 }
 
 func TestACorrectionReachesEveryFigure(t *testing.T) {
@@ -113,7 +124,7 @@ func TestHandItOn(t *testing.T) {
 		}
 	}
 	t.Chdir(t.TempDir())
-	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already")
+	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already; replace it?").press("y", "enter").shows("Saved")
 	if saved, err := os.ReadFile("go-merge-intervals-kit-0.md"); string(saved) != story {
 		t.Errorf("saved %q, %v", saved, err)
 	}
@@ -159,8 +170,8 @@ func TestFollowHoldsYourPlace(t *testing.T) {
 	c.Run("c", "nu", true).Say("Done.")
 	publish()
 	s := unstarted(t, Campaign{Source: sourceOf(t, os.DirFS(dir), load.Options{Follow: true})}, 80, 24).start()
-	s.shows("live", "spent").press("6", "down").shows("▸ ✓ c:nu:0")
+	s.shows("live", "spent", "2 of ≈2").press("5", "down").shows("▸ ✓ c:nu:0")
 	c.Run("a", "nu", false).Say("All tests pass.")
 	publish()
-	s.awaits("✗ a:nu:0").shows("▸ ✓ c:nu:0").lacks("problem").press("1").awaits("declared green")
+	s.awaits("✗ a:nu:0").shows("▸ ✓ c:nu:0").lacks("problem").press("0").awaits("declared green")
 }

@@ -84,7 +84,7 @@ func (r *Root) screenFor(msg tea.Msg) screen.Screen {
 	case screen.Enter:
 		return runview.Nested(msg.Lane)
 	case screen.Read:
-		return reader.New(msg.Title, msg.Sheets)
+		return reader.New(msg)
 	case screen.Search:
 		return results.New(msg.Query)
 	case screen.Beside:
@@ -95,7 +95,7 @@ func (r *Root) screenFor(msg tea.Msg) screen.Screen {
 
 func (r *Root) beside(run *model.Run) screen.Screen {
 	partners := r.env.Partners(run)
-	if picked := r.picked; picked != nil && picked != run && picked.Ref() != run.Ref() {
+	if picked := r.picked; picked != nil && picked.Transcript != run.Transcript {
 		run, partners, r.picked = picked, append([]*model.Run{run}, r.env.Partners(picked)...), nil
 	}
 	switch {

@@ -122,15 +122,31 @@ func Census(r *model.Report) string {
 // Report is everything on the first screens, for every arm.
 func Report(r *model.Report) (p doc.Page) {
 	p.Head(r.Name + ": " + Census(r))
+	caveats(&p, r.Caveats)
+	for _, f := range r.Findings {
+		if f.Severity == "high" {
+			p.Say(doc.Bad.Of("▲ "), doc.Plain.Of(f.Text))
+		}
+	}
 	p.Append(Overhead(r, View{Details: true}))
+	if n := len(r.Problems); n > 0 {
+		p.Note("Reading the files met %s, starting with %s", words.Count(n, "problem"), r.Problems[0])
+	}
 	for _, section := range []struct {
 		title string
 		page  doc.Page
-	}{{"Findings", Findings(r)}, {"Greens", Greens(r)}, {"Statistics", Stats(r)}, {"Cost", Cost(r, View{})}, {"Tasks", Tasks(r)}} {
-		p.Head(section.title)
+		aside bool
+	}{{"Findings", findings(r, true), false}, {"Greens", Greens(r), false}, {"Statistics", Stats(r), false}, {"Cost", Cost(r, View{}), true}, {"Tasks", Tasks(r), true}} {
+		p.Blocks = append(p.Blocks, doc.Block{Heading: doc.Strong.Of(section.title), Aside: section.aside})
 		p.Append(section.page)
 	}
 	return p
+}
+
+func caveats(p *doc.Page, sentences []string) {
+	for _, text := range sentences {
+		p.Say(doc.Warn.Of(text))
+	}
 }
 
 // Breakdown repeats a page for each group's report.

@@ -22,6 +22,7 @@ func exact(x float64) string {
 
 // Check shows each criterion with what was measured.
 func Check(o *criteria.Outcome) (p doc.Page) {
+	p.Head("Criteria on " + o.Name)
 	t := doc.NewTable(doc.Text("verdict"), doc.Text("arm"), doc.Text("criterion"), doc.Number("measured", 0), doc.Number("95% interval", 0), doc.Number("runs", 0))
 	counts := map[criteria.Verdict]int{}
 	var reasons []string
@@ -33,11 +34,8 @@ func Check(o *criteria.Outcome) (p doc.Page) {
 		}
 	}
 	p.Add(t)
-	against := ", against the baseline " + o.Baseline
-	if o.BorrowedFrom != "" {
-		against += ", borrowed from " + o.BorrowedFrom
-	}
-	p.Say(doc.Strong.Fmt("%d met, %d missed, %d undecided", counts[criteria.Met], counts[criteria.Missed], counts[criteria.Undecided]), doc.Dim.Of(against+"."))
+	p.Say(doc.Strong.Fmt("%d met, %d missed, %d undecided", counts[criteria.Met], counts[criteria.Missed], counts[criteria.Undecided]), doc.Dim.Of(", against "+o.Baseline+"."))
+	caveats(&p, o.Caveats)
 	for _, doubt := range o.Doubts {
 		p.Say(doc.Bad.Of("▲ "), doc.Plain.Of(doubt))
 	}

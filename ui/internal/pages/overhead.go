@@ -19,6 +19,9 @@ func Overhead(r *model.Report, v View) (p doc.Page) {
 		return p
 	}
 	p.Add(armTable(r))
+	if v.Arm != "" { // A report has them at its head.
+		caveats(&p, r.Caveats)
+	}
 	if r.Campaign.Hint != "" {
 		p.Say(doc.Warn.Of(r.Campaign.Hint))
 	}
@@ -55,7 +58,7 @@ func Overhead(r *model.Report, v View) (p doc.Page) {
 
 func armTable(r *model.Report) *doc.Table {
 	t := doc.NewTable(doc.Text("arm"), doc.Number("runs", 4), doc.Number("success", 0), doc.Number(fmt.Sprintf("pass^%d", r.K), 2), doc.Number("turns", 0), doc.Number("time", 1),
-		doc.Number("cost", 0), doc.Number("resolved", 6), doc.Number("total", 5), doc.Number("$/turn", 1), doc.Number("×turns", 0), doc.Number("×time", 3), doc.Number("×cost", 0))
+		doc.Number("cost", 0), doc.Number("resolved", 6), doc.Number("total", 5), doc.Number("$/turn", 1), doc.Number("×turns", 0), doc.Number("×time", 3), doc.Number("×cost", 0), doc.Number("× on", 0))
 	for _, a := range r.Arms {
 		of := func(what string) string { return a.Name + ": " + what }
 		cells := []doc.Cell{{Line: doc.Strong.Of(a.Name), Link: runsLink(a.Name, a.Runs)}, name(fmt.Sprint(a.RunCount)),
@@ -65,12 +68,24 @@ func armTable(r *model.Report) *doc.Table {
 			figure(of("total cost"), a.TotalCost, words.Money), figure(of("cost per turn"), a.CostPerTurn, words.Money)}
 		if c := r.Comparison(a.Name); c != nil {
 			cells = append(cells, ratio(of("turns ratio"), c.TurnsRatio, c.Paired.Turns), ratio(of("time ratio"), c.SecondsRatio, c.Paired.Seconds), ratio(of("cost ratio"), c.CostRatio, c.Paired.Cost))
+			if shared := sharedTasks(a, r.Arm(r.Baseline)); shared < max(len(a.Cells), len(r.Arm(r.Baseline).Cells)) {
+				cells = append(cells, doc.C(doc.Warn.Of(words.Count(shared, "task"))))
+			}
 		} else if len(r.Arms) > 1 {
 			cells = append(cells, dim("base"), dim("base"), dim("base"))
 		}
 		t.Add("arm "+a.Name, runsLink(a.Name, a.Runs), cells...)
 	}
 	return t
+}
+
+func sharedTasks(a, b *model.Arm) (n int) {
+	for task := range a.Cells {
+		if b.Cells[task] != nil {
+			n++
+		}
+	}
+	return n
 }
 
 // ratio names no winner inside the noise.
@@ -97,7 +112,7 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 	shown := slices.DeleteFunc(slices.Clone(a.Causes), func(c model.Cause) bool { return !worthARow(c) })
 	kit := slices.ContainsFunc(shown, func(c model.Cause) bool { return c.ID != classify.Task && c.ID != model.Unattributed })
 	details := (v.Details || !kit) != v.Flipped
-	scale := newShares(a, shown, details, v.Wide)
+	scale := newShares(a, shown, details && !kit, v.Wide)
 	t := doc.NewTable(doc.Text(title), doc.Number("turns", 0), doc.Number("cost", 0), doc.Number("time", 2), doc.Column{Title: scale.title, Spare: 1}, doc.Number("", 1))
 	add := func(label doc.Line, c model.Cause, category, activity string, picture ...doc.Cell) {
 		link := behind(arm.Name+": "+label.String(), c.Turns)
@@ -122,7 +137,7 @@ func causes(p *doc.Page, r *model.Report, arm *model.Arm, a model.Attribution, v
 			continue
 		}
 		split := details && (len(c.Activities) > 1 || c.ID == classify.Task)
-		add(story.InCategory(r.Campaign, c.ID, r.Campaign.Category(c.ID).Label), c, c.ID, "", scale.cells(r, c, c.ID, !split)...)
+		add(story.InCategory(r.Campaign, c.ID, r.Campaign.Category(c.ID).Label), c, c.ID, "", scale.cells(r, c, c.ID, kit || !split)...)
 		for i := 0; split && i < len(c.Activities); i++ {
 			add(doc.Plain.Of("  "+c.Activities[i].ID), c.Activities[i], c.ID, c.Activities[i].ID, scale.cells(r, c.Activities[i], c.ID, true)...)
 		}
@@ -243,11 +258,5 @@ func footnotes(p *doc.Page, r *model.Report) {
 	}
 	if slices.ContainsFunc(r.Arms, func(a *model.Arm) bool { return a.CostBasis == model.Estimated }) {
 		p.Note("Runs with no reported cost are priced from their tokens, at prices of %s.", r.Campaign.PricesAsOf)
-	}
-	if r.BorrowedFrom != "" {
-		p.Note("The baseline %s is borrowed from %s.", r.Baseline, r.BorrowedFrom)
-	}
-	if r.Corrections > 0 {
-		p.Note("✎ These figures include a reviewer's corrections to %s.", words.Count(r.Corrections, "turn"))
 	}
 }

@@ -5,20 +5,35 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/ui/internal/doc"
 	"github.com/benchtui/benchtui/ui/internal/story"
 )
 
-// mostReplays is how many replays a cell of the grid draws one by one.
-const mostReplays = 10
+const (
+	// mostReplays is how many replays a cell of the grid draws one by one.
+	mostReplays = 10
+	// longestTitles is the room for the arms' names, past which the grid numbers them.
+	longestTitles = 56
+)
 
 // Tasks is the grid of replays.
 func Tasks(r *model.Report) (p doc.Page) {
 	t := &doc.Table{Columns: []doc.Column{doc.Text("task")}, Len: len(r.Tasks), Key: func(i int) string { return "task " + r.Tasks[i] }}
+	legend, titles := doc.NewTable(doc.Column{}, doc.Text("arm")), 0
+	legend.Wrap = true
 	for _, arm := range r.Arms {
-		t.Columns = append(t.Columns, doc.Text(arm.Name))
+		titles += len(arm.Name)
+	}
+	for i, arm := range r.Arms {
+		title := arm.Name
+		if titles > longestTitles {
+			title = fmt.Sprint("#", i+1)
+			legend.Add("", nil, dim("%s", title), name(arm.Name))
+		}
+		t.Columns = append(t.Columns, doc.Text(title))
 	}
 	t.Row = func(i int) doc.Row {
 		task, all := r.Tasks[i], []*model.Run(nil)
@@ -31,6 +46,7 @@ func Tasks(r *model.Report) (p doc.Page) {
 		return row
 	}
 	p.Add(t)
+	p.Add(legend)
 	p.Note("✓ passed  ✗ failed  ? not graded  ⚑ false green  ▲ flagged  · no transcript")
 	return p
 }
@@ -66,13 +82,17 @@ func Greens(r *model.Report) (p doc.Page) {
 	}
 	t := doc.NewTable(doc.Text("arm"), doc.Column{Title: "green was"}, doc.Number("passed", 0), doc.Number("failed", 0), doc.Number("not graded", 0), doc.Text(""))
 	t.Wrap = true
+	explained := map[classify.Verdict]bool{}
 	for _, arm := range r.Arms {
 		for i, g := range arm.Greens {
 			verdict, meaning, label := story.Verdict(g.Verdict), g.Verdict.Meaning(), doc.Cell{}
 			if g.Verdict == "" {
 				verdict, meaning = doc.Dim.Of("not claimed"), "no claim, or one that was taken back"
 			}
-			if i == 0 {
+			if explained[g.Verdict] {
+				meaning = ""
+			}
+			if explained[g.Verdict] = true; i == 0 {
 				label = doc.C(doc.Strong.Of(arm.Name))
 			}
 			title := arm.Name + ": " + verdict.String()
@@ -104,8 +124,11 @@ func Greens(r *model.Report) (p doc.Page) {
 }
 
 // Findings lists the reasons to doubt the campaign, weightiest first.
-func Findings(r *model.Report) (p doc.Page) {
-	t := doc.NewTable(doc.Column{Title: "weight"}, doc.Text("finding"))
+func Findings(r *model.Report) doc.Page { return findings(r, false) }
+
+// findings with addressed set names a place for each, for a reader who cannot open it.
+func findings(r *model.Report, addressed bool) (p doc.Page) {
+	t := doc.NewTable(doc.Column{Title: "severity"}, doc.Text("finding"))
 	t.Wrap = true
 	for i, f := range r.Findings {
 		var link *doc.Link
@@ -117,10 +140,18 @@ func Findings(r *model.Report) (p doc.Page) {
 		if slices.ContainsFunc(r.Findings[:i], func(earlier model.Finding) bool { return earlier.Kind == f.Kind }) {
 			key += fmt.Sprint(i)
 		}
-		t.Add(key, link, doc.C(tone.Of("▲ "+f.Severity)), name(f.Text))
+		text := name(f.Text)
+		if i := slices.IndexFunc(f.Sites, func(s model.Site) bool { return s.Turn > 0 }); addressed && i >= 0 {
+			text.Line = doc.Join(text.Line, doc.Dim.Of(" See "+f.Sites[i].Run.At(f.Sites[i].Turn)+"."))
+		}
+		t.Add(key, link, doc.C(tone.Of("▲ "+f.Severity)), text)
 	}
 	p.Add(t)
-	if !waiting(&p, r) && t.Len == 0 {
+	switch {
+	case waiting(&p, r) || t.Len > 0:
+	case len(r.Arms) == 0:
+		p.Say(doc.Dim.Of("No run to show."))
+	default:
 		p.Say(doc.Good.Of("✓ "), doc.Plain.Of("Nothing here casts doubt on the comparison."))
 	}
 	return p

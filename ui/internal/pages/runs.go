@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -149,48 +148,6 @@ func Notes(c *model.Campaign, file string) (p doc.Page) {
 		p.Say(doc.Plain.Of("No note yet. In a run, m marks a turn, w writes a note, and e corrects a category or a verdict."))
 	}
 	p.Note("Notes are kept in %s. u undoes the selected one.", file)
-	return p
-}
-
-// Live shows a campaign as it runs. It scans all runs, so make it once per snapshot.
-func Live(r *model.Report) (p doc.Page) {
-	c := r.Campaign
-	t := doc.NewTable(doc.Text("arm"), doc.Number("done", 0), doc.Column{Spare: 2}, doc.Number("passed", 0), doc.Number("spent", 0), doc.Number("projected", 0), doc.Number("expected", 1))
-	for _, arm := range r.Progress() {
-		done, picture := fmt.Sprint(arm.Done), doc.Cell{}
-		if arm.Planned > 0 {
-			done += fmt.Sprintf(" of %d", arm.Planned)
-			picture = doc.C(doc.Accent.Of(bar(float64(arm.Done)/float64(arm.Planned), 14)).Fit(14))
-		}
-		t.Add("live "+arm.Arm, runsLink(arm.Arm, arm.Spent.Runs), doc.C(doc.Strong.Of(arm.Arm)), name(done), picture, name(arm.Successes.String()),
-			plain(arm.Spent, words.Money), plain(arm.Projected, words.Money), plain(arm.Expected, words.Money))
-	}
-	p.Add(t)
-	running := doc.NewTable(doc.Text("in progress"), doc.Number("turns", 0), doc.Number("cost", 1), doc.Text("by category"), doc.Column{Title: "flags", Spare: 2})
-	for _, run := range c.Running {
-		var mix []doc.Line
-		for _, category := range c.Categories {
-			if spent, _ := run.SpentOn(category.ID, ""); spent.Turns > 0 {
-				mix = append(mix, story.InCategory(c, category.ID, category.ID+" "+words.Number(spent.Turns)))
-			}
-		}
-		flags := doc.Cell{}
-		for _, flag := range run.Flags {
-			flags.Line = doc.Join(flags.Line, doc.Warn.Of("▲"+flag.Name+" "))
-		}
-		running.Add(run.Ref(), doc.To(run, len(run.Turns())), name(run.Ref()), plain(run.Replies(), words.Number), plain(run.Cost(), words.Money), doc.C(doc.Dotted(mix...)), flags)
-	}
-	p.Add(running)
-	if len(c.Runs)+len(c.Running) == 0 {
-		p.Say(doc.Dim.Of("Waiting for the first run…"))
-	} else if len(r.Findings) > 0 {
-		p.Append(Findings(r))
-	}
-	latest := slices.Clone(c.Runs[max(0, len(c.Runs)-8):])
-	slices.SortStableFunc(latest, func(a, b *model.Run) int { return cmp.Compare(b.Line, a.Line) })
-	recent := RunTable(c, latest, Same, true)
-	recent.Columns[0].Title = "  latest"
-	p.Add(recent)
 	return p
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/benchtui/benchtui/ui/internal/story"
 )
 
+// fewestTasks is how many it takes for a sign-flip test to reach 0.05.
+const fewestTasks = 6
+
 // Stats says what the campaign proves.
 func Stats(r *model.Report) (p doc.Page) {
 	rates := doc.NewTable(doc.Text("arm"), doc.Number("raw success", 0), doc.Number("adjusted", 0), doc.Number(fmt.Sprintf("pass^%d", r.K), 0))
@@ -38,16 +41,16 @@ func Stats(r *model.Report) (p doc.Page) {
 			if r.Saturated {
 				text += ", on a saturated suite"
 			}
-			if s.Detectable.Known() {
+			if s.Detectable.Known() && s.Tasks >= fewestTasks {
 				text += "; this campaign could not have shown one under ≈" + words.Points(s.Detectable.Value)
 			}
 			p.Say(doc.Plain.Of(text + "."))
 		}
-		few = few || c.Paired.Success.Tasks < 6 && c.Paired.Cost.Tasks < 6
+		few = few || c.Paired.Success.Tasks < fewestTasks && c.Paired.Cost.Tasks < fewestTasks
 	}
 	p.Note("Adjusted leaves out outages and runs that reached the hidden tests. The task is the unit: paired t intervals, sign-flip p. ~ is within the noise.")
 	if few {
-		p.Note("With fewer than six tasks, no difference can reach p < 0.05.")
+		p.Note("With fewer than six tasks, no difference can reach p < 0.05, even one above what is detectable.")
 	}
 	return p
 }
@@ -101,7 +104,7 @@ func Cost(r *model.Report, v View) (p doc.Page) {
 		if a.SpendRatio.Known() {
 			spend = figure(a.Name+": spend", a.SpendRatio, words.Ratio)
 		}
-		t.Add("context "+a.Name, nil, doc.C(doc.Strong.Of(a.Name)), figure(a.Name+": first-turn context", a.FirstContext, words.Tokens), figure(a.Name+": tokens from hooks", a.InjectedTokens, words.Tokens),
+		t.Add("context "+a.Name, nil, doc.C(doc.Strong.Of(a.Name)), figure(a.Name+": first-turn context", a.FirstContext, words.Tokens), figure(a.Name+": tokens from hooks", a.HookTokens, words.Tokens),
 			figure(a.Name+": cached share of input", a.CacheReadShare, words.Percent), figure(a.Name+": turns before the first task action", a.TurnsBeforeTask, words.Decimal), spend)
 	}
 	p.Add(t)
@@ -142,7 +145,8 @@ func gapTable(c *model.Comparison) *doc.Table {
 }
 
 func excursionTable(c *model.Comparison) *doc.Table {
-	t := doc.NewTable(doc.Text(c.Arm+"'s excursions"), doc.Number("runs", 0), doc.Number("turns", 0), doc.Number("cost", 0), doc.Number("of overhead", 0), doc.Column{Spare: 1})
+	t := doc.NewTable(doc.Text(c.Arm+"'s excursions"), doc.Number("runs", 0), doc.Number("turns", 0), doc.Number("cost", 0), doc.Number("of overhead", 0), doc.Text(""))
+	t.Wrap = true
 	for _, e := range c.Excursions {
 		meaning := map[string]string{"pure": "one gate check, as the last call", "benign": "one green check, then one call", "costly": "anything else, or no gate"}[e.Group]
 		t.Add("excursion "+c.Arm+e.Group, runsLink(c.Arm+": "+e.Group+" runs", e.Runs.Runs), name(e.Group), plain(e.Runs, words.Number),

@@ -30,7 +30,8 @@ func TrendSeries(t *model.Trend) []Series {
 	}
 	return append(series,
 		Series{"first_context_tokens", "first context", words.Tokens, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.FirstContext }},
-		Series{"injected_tokens", "injected tokens", words.Tokens, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.InjectedTokens }},
+		Series{"injected_tokens", "injected tokens", words.Tokens, func(_ *model.Arm, c *model.Comparison) model.Figure { return c.InjectedTokens }},
+		Series{"hook_tokens", "tokens from hooks", words.Tokens, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.HookTokens }},
 		Series{"cache_read_share", "input cached", words.Percent, func(a *model.Arm, _ *model.Comparison) model.Figure { return a.CacheReadShare }})
 }
 
@@ -63,7 +64,7 @@ func Trend(t *model.Trend) (p doc.Page) {
 		} else if len(point.Arms) == 1 {
 			baseline = doc.Dim.Of("none: one arm only")
 		}
-		link := &doc.Link{Title: point.Name, Page: func() doc.Page { return Report(point.Report) }}
+		link := &doc.Link{Title: point.Name, Runs: point.Campaign.Runs, Page: func() doc.Page { return Report(point.Report) }}
 		list.Add(fmt.Sprint("campaign", i), link, dim("%d", i+1), doc.C(doc.Strong.Of(point.Name)), name(date), name(holds), doc.C(baseline), modelCell(t, i), name(fmt.Sprint(len(point.Findings))))
 		for _, arm := range point.Arms {
 			if !slices.Contains(arms, arm.Name) {
@@ -81,7 +82,10 @@ func Trend(t *model.Trend) (p doc.Page) {
 		if m.After.Passed*m.Before.Of > m.Before.Passed*m.After.Of {
 			after = doc.Good.Of("↑ " + m.After.String())
 		}
-		moved.Add(fmt.Sprint("move", i), runsLink(m.Task+":"+m.Arm, t.Points[m.Point].Arm(m.Arm).Cells[m.Task]), name(m.Task), name(m.Arm), name(m.Before.String()), doc.C(after), dim("%s", m.From), dim("%s", m.To))
+		in := func(point int, tally doc.Line) doc.Cell {
+			return doc.Cell{Line: tally, Link: runsLink(t.Points[point].Name+", "+m.Task+":"+m.Arm, t.Points[point].Arm(m.Arm).Cells[m.Task])}
+		}
+		moved.Add(fmt.Sprint("move", i), nil, name(m.Task), name(m.Arm), in(m.Earlier, doc.Plain.Of(m.Before.String())), in(m.Point, after), dim("%s", m.From), dim("%s", m.To))
 	}
 	if p.Add(moved); t.Compared == 0 {
 		p.Say(doc.Plain.Of("No task was graded in the same arm twice, so no result can be compared."))

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/benchtui/benchtui/internal/record"
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/health"
 	"github.com/benchtui/benchtui/model/load"
@@ -144,13 +145,27 @@ func (e *Env) Annotate(run *model.Run, note model.Note, status string) tea.Cmd {
 	}
 }
 
-// Retract undoes a note.
+// AskNote prompts for a note on a turn.
+func (e *Env) AskNote(run *model.Run, turn int) tea.Cmd {
+	return Send(Ask{Label: "note", Done: func(text string) tea.Cmd {
+		if text == "" {
+			return nil
+		}
+		return e.Annotate(run, model.Note{Kind: model.NoteText, Turn: turn, Text: text}, "Noted on "+run.At(turn)+".")
+	}})
+}
+
+// Retract undoes a note. It asks first about a written one, which may be someone else's.
 func (e *Env) Retract(note model.Note) tea.Cmd {
 	book := e.Sources[0].Notes()
-	return func() tea.Msg {
+	undo := func() tea.Msg {
 		if err := book.Undo(note); err != nil {
 			return Fail(err)
 		}
 		return Noted{"Undone: " + story.Note(note).String()}
 	}
+	if note.Kind == model.NoteText {
+		return Send(Confirm("remove “"+safe.Clip(note.Text, 40)+"”?", undo))
+	}
+	return undo
 }

@@ -175,6 +175,10 @@ func (n *Navigator) Update(env *Env, msg tea.Msg) tea.Cmd {
 	case key.Matches(press, Select):
 		n.moved = true
 		return Send(Open{Link: link})
+	case key.Matches(press, Green) && n.run(env, anyRun) == nil:
+		return Say("Select a run, or a figure that has runs behind it.")
+	case key.Matches(press, Green) && n.run(env, func(r *model.Run) bool { return r.Transcript != "" }) == nil:
+		return Say("Claims are read from transcripts, and no run here has one.")
 	case key.Matches(press, Green):
 		return withRun(n.run(env, (*model.Run).FalseGreen, func(r *model.Run) bool { return r.Green != nil }), "No run here has a green turn.",
 			func(run *model.Run) tea.Msg { return Open{Link: doc.To(run, 0), Green: true} })

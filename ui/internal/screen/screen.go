@@ -50,15 +50,35 @@ var (
 	Previous = Key("N", "previous match")
 	Undo     = Key("u", "undo note")
 	Pager    = Key("o", "open in $PAGER")
+	Write    = Key("w", "note")
+	Save     = Key("s", "save as Markdown")
+	CopyAll  = Key("Y", "copy as Markdown")
+
+	// These scroll the turn under a list, whose own keys are the arrows.
+	ScrollDown = Key("space", "scroll the turn", " ", "pgdown", "ctrl+d", "ctrl+f")
+	ScrollUp   = Key("pgup", "scroll it back", "pgup", "ctrl+u", "ctrl+b")
+	LineDown   = Key("J", "scroll a line", "J", "shift+down")
+	LineUp     = Key("K", "scroll a line back", "K", "shift+up")
 )
 
 // Move returns how far a key moves in a list with the given page, or 0.
 func Move(msg tea.KeyMsg, page int) int {
 	const far = 1 << 30
-	for _, move := range []struct {
-		key.Binding
-		by int
-	}{{Up, -1}, {Down, 1}, {PageUp, -max(page, 1)}, {PageDown, max(page, 1)}, {Top, -far}, {Bottom, far}} {
+	return distance(msg, step{Up, -1}, step{Down, 1}, step{PageUp, -max(page, 1)}, step{PageDown, max(page, 1)}, step{Top, -far}, step{Bottom, far})
+}
+
+// Scroll returns how far a key scrolls a turn with the given page, or 0.
+func Scroll(msg tea.KeyMsg, page int) int {
+	return distance(msg, step{ScrollDown, max(page, 1)}, step{ScrollUp, -max(page, 1)}, step{LineDown, 1}, step{LineUp, -1})
+}
+
+type step struct {
+	key.Binding
+	by int
+}
+
+func distance(msg tea.KeyMsg, moves ...step) int {
+	for _, move := range moves {
 		if key.Matches(msg, move.Binding) {
 			return move.by
 		}
@@ -104,10 +124,11 @@ type (
 	Beside struct{ Run *model.Run }
 	// Picked chooses one side of the next comparison.
 	Picked struct{ Run *model.Run }
-	// Read shows some texts.
+	// Read shows some texts. Note, if set, asks for a note on what they are about.
 	Read struct {
 		Title  string
 		Sheets []story.Sheet
+		Note   tea.Cmd
 	}
 	// Search searches every transcript.
 	Search struct{ Query *search.Query }

@@ -84,6 +84,8 @@ func Curve(run *model.Run, width, height int) (lines []doc.Line) {
 	note := "turns 1 to " + words.Number(float64(len(t.Turns))) + "; ↓ compaction"
 	if t.Window == 0 {
 		note += "; window unknown, so no budgets"
+	} else {
+		note += "; ╌ a mode's budget"
 	}
 	return append(lines, doc.Join(doc.Space(axis), doc.Dim.Of(note)))
 }

@@ -44,7 +44,7 @@ func Summary(c *model.Campaign, run *model.Run, width int) (lines []doc.Line) {
 func Opening(run *model.Run) (p doc.Page) {
 	p.Head(run.Ref())
 	p.Say(Facts(run))
-	remarks := doc.NewTable(doc.Column{Title: "flags and notes"}, doc.Column{Title: "turn", Right: true}, doc.Text(""))
+	remarks := doc.NewTable(doc.Column{Title: "flags and notes"}, doc.Column{Title: "turn", Right: true}, doc.Text("text"))
 	remarks.Wrap = true
 	turn := func(n int) doc.Cell {
 		if n == 0 {

@@ -140,6 +140,9 @@ func (l *Lane) Steps() []align.Step {
 	for i, turn := range l.Turns {
 		label := l.Label(i + 1)
 		steps[i].Kind = label.Category + "/" + label.Activity
+		for j := 0; len(turn.Calls) == 0 && j < len(turn.Prose); j++ {
+			steps[i].Detail += turn.Prose[j].Text.Stored()
+		}
 		for _, call := range turn.Calls {
 			steps[i].Target += l.target(call) + "\n"
 			steps[i].Detail += l.local(call.Command) + strings.SplitN(l.explained(turn, call).Outcome, "(", 2)[0]

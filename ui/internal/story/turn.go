@@ -21,6 +21,8 @@ type View struct {
 	Lines int
 	// Keys adds the run screen's key hints, and Bare leaves out cards and notes.
 	Keys, Bare bool
+	// Terse leaves out thinking, so that what the turn did comes first.
+	Terse bool
 	// Query's matches stay in view even where a text is folded.
 	Query *search.Query
 }
@@ -41,7 +43,7 @@ func (l *Lane) Turn(n int, view View) []doc.Line {
 		s.annotations(n)
 	}
 	for _, thought := range turn.Thinking {
-		if text := thought.Text.String(); text != "" {
+		if text := thought.Text.String(); text != "" && !view.Terse {
 			s.add(doc.Dim.Of("┊ "), Plain(doc.Dim, s.fold(text, s.Lines/8))...)
 		}
 	}

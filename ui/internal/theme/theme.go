@@ -60,7 +60,10 @@ func styleOf(r *lipgloss.Renderer, tone doc.Tone, emphasis doc.Emphasis, coloure
 		style = style.Foreground(foreground)
 	}
 	if emphasis == doc.Selected {
-		style = style.Background(colour("254", "237"))
+		// The text gets a colour too, in case the terminal's background was misjudged.
+		if style = style.Background(colour("254", "237")); !ok {
+			style = style.Foreground(colour("234", "254"))
+		}
 	}
 	return style
 }

@@ -2,12 +2,14 @@ package browse
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/benchtui/benchtui/classify"
 	"github.com/benchtui/benchtui/internal/search"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/ui/internal/doc"
@@ -18,7 +20,7 @@ import (
 var (
 	nextTab    = screen.Key("tab", "next")
 	earlierTab = screen.Key("shift+tab", "previous tab")
-	numberTab  = screen.Key("1-9", "go to a tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	numberTab  = screen.Key("1-9", "go to a tab", "1", "2", "3", "4", "5", "6", "7", "8", "9", "0")
 	details    = screen.Key("space", "details", " ")
 	nextArm    = screen.Key("a", "arm")
 	breakDown  = screen.Key("b", "by language, by task")
@@ -65,6 +67,8 @@ type home struct {
 	at       int
 	arm      string
 	inverted bool
+	// typed is the last filter entered, which is offered again if it was refused.
+	typed string
 }
 
 // Home is the explorer's first screen, open at the named tab.
@@ -86,21 +90,30 @@ func Home(start string, live bool) screen.Screen {
 		{name: "Notes", page: func(d *screen.Data, _ pages.View) doc.Page { return d.Notes }},
 	}}
 	if live {
-		h.tabs = slices.Insert(h.tabs, 0, &tab{name: "Live", page: func(d *screen.Data, _ pages.View) doc.Page { return d.Live }})
+		h.tabs = append(h.tabs, &tab{name: "Live", page: func(d *screen.Data, _ pages.View) doc.Page { return d.Live }})
+		start = cmp.Or(start, "Live")
 	}
 	h.at = max(0, slices.IndexFunc(h.tabs, func(t *tab) bool { return t.name == start }))
 	return h
 }
 
-// focus is the chosen arm, or else the one with most to explain.
+// focus is the chosen arm, or else the one with most to explain: a kit's turns, then cost.
 func (h *home) focus(r *model.Report) string {
 	if r.Arm(h.arm) != nil {
 		return h.arm
 	} else if len(r.Comparisons) == 0 {
 		return r.Baseline
 	}
+	onKit := func(c *model.Comparison) (turns float64) {
+		for _, cause := range c.Causes {
+			if cause.ID != classify.Task {
+				turns += cause.Turns.Value
+			}
+		}
+		return math.Floor(max(turns, 0))
+	}
 	return slices.MaxFunc(r.Comparisons, func(a, b *model.Comparison) int {
-		return cmp.Or(cmp.Compare(a.CostRatio.Value, b.CostRatio.Value), cmp.Compare(a.TurnsRatio.Value, b.TurnsRatio.Value))
+		return cmp.Or(cmp.Compare(onKit(a), onKit(b)), cmp.Compare(a.CostRatio.Value, b.CostRatio.Value), cmp.Compare(a.TurnsRatio.Value, b.TurnsRatio.Value))
 	}).Arm
 }
 
@@ -123,7 +136,9 @@ func (h *home) redraw() {
 func (h *home) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case screen.Changed:
-		h.redraw()
+		if h.redraw(); h.typed == env.Where {
+			h.typed = ""
+		}
 	case screen.Wheel:
 		return h.current(env).Update(env, msg)
 	case tea.KeyMsg:
@@ -141,7 +156,7 @@ func (h *home) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		h.at = (h.at + len(h.tabs) - 1) % len(h.tabs)
 	case key.Matches(msg, numberTab):
 		n, _ := strconv.Atoi(msg.String()) // The binding holds only digits.
-		h.at = min(n, len(h.tabs)) - 1
+		h.at = min(cmp.Or(n, 10), len(h.tabs)) - 1
 	case key.Matches(msg, details):
 		h.inverted = !h.inverted
 		h.redraw()
@@ -174,8 +189,8 @@ func (h *home) reframe(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	frame := env.Frame
 	switch {
 	case key.Matches(msg, where):
-		return screen.Send(screen.Ask{Label: "where", Initial: frame.Where, Done: func(condition string) tea.Cmd {
-			frame.Where = condition
+		return screen.Send(screen.Ask{Label: "where", Initial: cmp.Or(h.typed, frame.Where), Done: func(condition string) tea.Cmd {
+			frame.Where, h.typed = condition, condition
 			return screen.Send(screen.Reframe{Frame: frame})
 		}})
 	case key.Matches(msg, unfilter):

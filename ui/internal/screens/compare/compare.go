@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/benchtui/benchtui/internal/align"
-	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/ui/internal/doc"
 	"github.com/benchtui/benchtui/ui/internal/screen"
@@ -19,11 +18,14 @@ import (
 var (
 	next     = screen.Key("n", "next divergence", "n", "]")
 	previous = screen.Key("N", "previous divergence", "N", "[")
-	solution = screen.Key("d", "final diff", "d", "f")
+	solution = screen.Key("d", "final diff", "d")
 	another  = screen.Key("tab", "other run")
 	side     = screen.Key("←→", "side", "left", "right", "h", "l")
 	open     = screen.Key("enter", "open")
 )
+
+// foldAt is how many lines of each text are shown.
+const foldAt = 30
 
 type compare struct {
 	run      *model.Run
@@ -32,6 +34,8 @@ type compare struct {
 	*aligned
 	err              error
 	row, top, active int
+	// scroll is how far the turns under the list are scrolled, and room their height.
+	scroll, room int
 }
 
 // aligned is both runs, read and lined up.
@@ -76,7 +80,12 @@ func (c *compare) read(env *screen.Env) tea.Cmd {
 	}
 }
 
-func (c *compare) turn(row, side int) int { return [2]int{c.pairs[row].Left, c.pairs[row].Right}[side] }
+func (a *aligned) turn(row, side int) int { return [2]int{a.pairs[row].Left, a.pairs[row].Right}[side] }
+
+// edits reports whether either side of a pair edits the task's files.
+func (a *aligned) edits(pair align.Pair) bool {
+	return pair.Left > 0 && a.lanes[0].Label(pair.Left).Activity == "edit" || pair.Right > 0 && a.lanes[1].Label(pair.Right).Activity == "edit"
+}
 
 // shown is the chosen side, unless it has a gap on this row.
 func (c *compare) shown() int {
@@ -88,12 +97,13 @@ func (c *compare) shown() int {
 
 func (c *compare) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case screen.Started:
+	case screen.Started, screen.Noted:
 		return c.read(env)
 	case loaded:
 		if msg.owner == c && msg.partner == c.partner {
-			if c.aligned, c.err = msg.aligned, msg.err; c.err == nil {
-				c.row = max(0, align.NextDivergence(c.pairs, -1, 1))
+			again := c.aligned != nil && msg.err == nil && slices.Equal(c.pairs, msg.pairs)
+			if c.aligned, c.err = msg.aligned, msg.err; c.err == nil && !again {
+				c.row, c.scroll = max(0, align.NextDivergence(c.pairs, -1, 1, c.edits)), 0
 			}
 		}
 	case screen.Wheel:
@@ -110,14 +120,19 @@ func (c *compare) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
 }
 
 func (c *compare) move(by int) {
-	if c.aligned != nil {
-		c.row = max(0, min(c.row+by, len(c.pairs)-1))
+	if c.aligned != nil && by != 0 {
+		c.row, c.scroll = max(0, min(c.row+by, len(c.pairs)-1)), 0
 	}
 }
 
 func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
-	c.move(screen.Move(msg, env.Height/2))
+	if by := screen.Scroll(msg, c.room-1); by != 0 {
+		c.scroll = max(0, c.scroll+by)
+		return nil
+	}
+	c.move(screen.Move(msg, 0))
 	lanes, run := c.lanes, c.lanes[c.shown()].Detail.Run
+	note := env.AskNote(run, c.turn(c.row, c.shown()))
 	switch {
 	case key.Matches(msg, screen.Left):
 		c.active = 0
@@ -125,11 +140,17 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		c.active = 1
 	case key.Matches(msg, next, previous):
 		direction := map[bool]int{true: 1, false: -1}[key.Matches(msg, next)]
-		row := align.NextDivergence(c.pairs, c.row, direction)
+		row := align.NextDivergence(c.pairs, c.row, direction, c.edits)
 		if row < 0 {
 			return screen.Say("No more divergences that way.")
 		}
-		c.row = row
+		c.move(row - c.row)
+	case key.Matches(msg, screen.Write):
+		return note
+	case key.Matches(msg, screen.Save):
+		return screen.SavePage(lanes[0].Detail.Run.Ref()+" and "+lanes[1].Detail.Run.Ref(), c.page)
+	case key.Matches(msg, screen.CopyAll):
+		return screen.CopyPage("the comparison", c.page)
 	case key.Matches(msg, open):
 		return screen.Send(screen.Open{Link: doc.To(run, c.turn(c.row, c.shown()))})
 	case key.Matches(msg, screen.Green):
@@ -139,7 +160,7 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, solution):
 		return func() tea.Msg {
 			if sheets := story.Solutions(lanes[0].Run, lanes[1].Run); sheets != nil {
-				return screen.Read{Title: "the final solutions", Sheets: sheets}
+				return screen.Read{Title: "the final solutions", Sheets: sheets, Note: note}
 			}
 			return screen.Status{Text: "Neither transcript shows a change to a source file."}
 		}
@@ -168,23 +189,9 @@ func (c *compare) View(env *screen.Env) []doc.Line {
 }
 
 func (c *compare) drawRow(row, half int) doc.Line {
-	var sides [2]doc.Line
-	for i, lane := range c.lanes {
-		if n := c.turn(row, i); n > 0 {
-			sides[i] = lane.Brief(n, story.Figure(c.spent[i][n-1], words.Money), half)
-		}
-		if sides[i] = sides[i].Fit(half); row == c.row && i == c.shown() {
-			sides[i] = sides[i].With(doc.Selected)
-		}
-	}
-	pair, sign, cursor := c.pairs[row], doc.Warn.Of(" ≠ "), doc.Space(1)
-	switch {
-	case pair.Same:
-		sign = doc.Dim.Of(" = ")
-	case pair.Right == 0:
-		sign = doc.Accent.Of(" ‹ ")
-	case pair.Left == 0:
-		sign = doc.Accent.Of(" › ")
+	sides, sign, cursor := c.sides(row, half), c.sign(row), doc.Space(1)
+	if row == c.row {
+		sides[c.shown()] = sides[c.shown()].With(doc.Selected)
 	}
 	if row == c.row && c.shown() == 0 {
 		cursor = doc.Accent.Of("▸")
@@ -198,16 +205,21 @@ func (c *compare) drawRow(row, half int) doc.Line {
 func (c *compare) drawTurns(env *screen.Env, half, height int) []doc.Line {
 	draw := func(side, width int) (lines []doc.Line) {
 		if n := c.turn(c.row, side); n > 0 {
-			for _, line := range c.lanes[side].Turn(n, story.View{Width: width - 1, Lines: max(height, 4), Bare: true}) {
+			for _, line := range c.lanes[side].Turn(n, story.View{Width: width - 1, Lines: foldAt, Bare: true, Terse: true}) {
 				lines = append(lines, doc.Join(doc.Space(1), line))
 			}
 		}
 		return lines
 	}
-	if !env.Wide() {
-		return doc.Window(draw(c.shown(), env.Width), 0, height)
+	var lines []doc.Line
+	if env.Wide() {
+		left, right := draw(0, half), draw(1, half)
+		lines = doc.Beside(left, half+1, right, half, max(len(left), len(right), height))
+	} else {
+		lines = draw(c.shown(), env.Width)
 	}
-	return doc.Beside(draw(0, half), half+1, draw(1, half), half, height)
+	c.room, c.scroll = height, max(0, min(c.scroll, len(lines)-height))
+	return doc.Window(lines, c.scroll, height)
 }
 
 func (c *compare) Title(*screen.Env) doc.Line {
@@ -215,5 +227,6 @@ func (c *compare) Title(*screen.Env) doc.Line {
 }
 
 func (c *compare) Keys(*screen.Env) []key.Binding {
-	return []key.Binding{next, solution, open, side, another, previous, screen.Green, screen.Copy}
+	return []key.Binding{next, solution, screen.Write, screen.Save, open, side, another, screen.ScrollDown, screen.ScrollUp, screen.LineDown, screen.LineUp,
+		previous, screen.Green, screen.Copy, screen.CopyAll}
 }

@@ -22,6 +22,7 @@ var (
 type reader struct {
 	title  string
 	sheets []story.Sheet
+	note   tea.Cmd
 	at     int
 	// lines is the current sheet, wrapped at width.
 	lines      []doc.Line
@@ -31,8 +32,8 @@ type reader struct {
 }
 
 // New shows at least one sheet.
-func New(title string, sheets []story.Sheet) screen.Screen {
-	return &reader{title: title, sheets: sheets}
+func New(read screen.Read) screen.Screen {
+	return &reader{title: read.Title, sheets: read.Sheets, note: read.Note}
 }
 
 func (r *reader) wrap(width int) {
@@ -64,6 +65,8 @@ func (r *reader) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		r.at, r.top, r.width = (r.at+1)%len(r.sheets), 0, 0
 	case key.Matches(msg, earlierSheet):
 		r.at, r.top, r.width = (r.at+len(r.sheets)-1)%len(r.sheets), 0, 0
+	case key.Matches(msg, screen.Write):
+		return r.note
 	case key.Matches(msg, screen.Pager):
 		return screen.Send(screen.Page{Lines: r.sheets[r.at].Lines})
 	case key.Matches(msg, screen.Find):
@@ -114,6 +117,9 @@ func (r *reader) Title(*screen.Env) doc.Line { return doc.Strong.Of(r.title) }
 
 func (r *reader) Keys(*screen.Env) []key.Binding {
 	keys := []key.Binding{forward, screen.Find, screen.Pager, screen.Next, screen.Previous}
+	if r.note != nil {
+		keys = append([]key.Binding{screen.Write}, keys...)
+	}
 	if len(r.sheets) > 1 {
 		return append([]key.Binding{nextSheet}, append(keys, earlierSheet)...)
 	}

@@ -2,19 +2,14 @@ package runview
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/benchtui/benchtui/classify"
-	"github.com/benchtui/benchtui/internal/atomicfile"
 	"github.com/benchtui/benchtui/internal/record"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/ui/internal/doc"
@@ -31,58 +26,33 @@ const (
 // open handles the keys that show or hand on something more.
 func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	lane, turn, width, height, title := v.lane, v.turn, env.Width, env.Height, v.Title(env).String()
-	main := v.mainTurn()
+	main, note := v.mainTurn(), env.AskNote(v.subject(), v.mainTurn())
+	told := func() doc.Page { return lane.Story(story.MarkdownWidth, false) }
 	switch {
 	case key.Matches(msg, enter):
 		return func() tea.Msg {
 			if lanes := lane.Subagents(turn); len(lanes) > 0 {
 				return screen.Enter{Lane: story.Joined(lanes)}
 			}
-			return screen.Read{Title: title, Sheets: []story.Sheet{{Name: "the whole turn", Lines: lane.Turn(turn, story.View{Width: width - 2, Lines: wholeTurnLines})}}}
+			return screen.Read{Title: title, Note: note, Sheets: []story.Sheet{{Name: "the whole turn", Lines: lane.Turn(turn, story.View{Width: width - 2, Lines: wholeTurnLines})}}}
 		}
 	case key.Matches(msg, screen.Pager):
 		return func() tea.Msg { return screen.Page{Lines: lane.Turn(turn, story.View{Width: story.Unwrapped})} }
 	case key.Matches(msg, files):
 		return func() tea.Msg {
 			if sheets := lane.Files(main); sheets != nil {
-				return screen.Read{Title: fmt.Sprintf("%s · files after turn %d", lane.Detail.Run.Ref(), main), Sheets: sheets}
+				return screen.Read{Title: fmt.Sprintf("%s · files after turn %d", lane.Detail.Run.Ref(), main), Sheets: sheets, Note: note}
 			}
 			return screen.Status{Text: "No file had been read or written by this turn."}
 		}
 	case key.Matches(msg, curve):
 		return screen.Send(screen.Read{Title: title, Sheets: []story.Sheet{{Name: story.Peak(v.subject()).String(), Lines: story.Curve(v.subject(), width-3, max(5, min(height-3, 20)))}}})
-	case key.Matches(msg, copyStory):
-		return func() tea.Msg {
-			var text strings.Builder
-			_ = doc.WriteMarkdown(&text, lane.Story(story.MarkdownWidth, false)) // A builder cannot fail.
-			return screen.Clip{Text: text.String(), What: "the run's story as Markdown"}
-		}
-	case key.Matches(msg, export):
-		return v.export()
+	case key.Matches(msg, screen.CopyAll):
+		return screen.CopyPage("the run's story", told)
+	case key.Matches(msg, screen.Save):
+		return screen.SavePage(v.run.Ref(), told)
 	}
 	return nil
-}
-
-func (v *view) export() tea.Cmd {
-	lane := v.lane
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '-'
-	}, v.run.Ref())
-	return screen.Send(screen.Ask{Label: "save the story as", Initial: strings.TrimLeft(name, "-") + ".md", Done: func(file string) tea.Cmd {
-		return func() tea.Msg {
-			err := atomicfile.Write(file, false, func(w io.Writer) error { return doc.WriteMarkdown(w, lane.Story(story.MarkdownWidth, false)) })
-			if errors.Is(err, fs.ErrExist) {
-				err = errors.New(file + " is there already; choose another name")
-			}
-			if err != nil {
-				return screen.Fail(err)
-			}
-			return screen.Status{Text: "Saved " + file + "."}
-		}
-	}})
 }
 
 // showRaw shows the file's own lines for the turn, and the run's row.
@@ -141,14 +111,9 @@ func (v *view) annotate(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		if note, ok := latest(func(n model.Note) bool { return n.Turn == turn && n.Kind == model.NoteMark && !n.Orphaned }); ok {
 			return env.Retract(note)
 		}
-		return env.Annotate(run, model.Note{Kind: model.NoteMark, Turn: turn}, "Marked.")
-	case key.Matches(msg, write):
-		return screen.Send(screen.Ask{Label: "note", Done: func(text string) tea.Cmd {
-			if text == "" {
-				return nil
-			}
-			return env.Annotate(run, model.Note{Kind: model.NoteText, Turn: turn, Text: text}, "Noted. u undoes it, and s saves the run's story.")
-		}})
+		return env.Annotate(run, model.Note{Kind: model.NoteMark, Turn: turn}, "Marked "+run.At(turn)+".")
+	case key.Matches(msg, screen.Write):
+		return env.AskNote(run, turn)
 	case turn == 0:
 		return screen.Say("There is no turn to correct.")
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -16,35 +17,37 @@ import (
 var (
 	evidence    = screen.Key("1-6", "go to evidence", "1", "2", "3", "4", "5", "6")
 	enter       = screen.Key("enter", "sub-agent or whole turn")
-	pageDown    = screen.Key("space", "scroll the turn", " ", "pgdown", "ctrl+d", "ctrl+f")
-	pageUp      = screen.Key("b", "scroll it back", "b", "pgup", "ctrl+u", "ctrl+b")
-	lineDown    = screen.Key("J", "scroll a line", "J", "shift+down")
-	lineUp      = screen.Key("K", "scroll a line back", "K", "shift+up")
 	nextMark    = screen.Key("]", "next claim, flag or note")
 	earlierMark = screen.Key("[", "previous one")
-	files       = screen.Key("f", "files")
+	files       = screen.Key("d", "files")
 	raw         = screen.Key("r", "raw lines")
 	curve       = screen.Key("C", "context curve")
-	write       = screen.Key("w", "note")
 	mark        = screen.Key("m", "mark")
 	correct     = screen.Key("e", "correct category or verdict")
-	export      = screen.Key("s", "save story as Markdown")
-	copyStory   = screen.Key("Y", "copy story as Markdown")
 )
 
 func (v *view) Keys(*screen.Env) []key.Binding {
 	if v.turns() == 0 {
-		return []key.Binding{raw, write, screen.Copy, screen.Undo}
+		return []key.Binding{raw, screen.Write, screen.Copy, screen.Undo}
 	}
-	keys := []key.Binding{screen.Green, screen.Compare, files, write, screen.Find, screen.Copy, export, raw, screen.Pager, nextMark, earlierMark,
-		enter, evidence, pageDown, pageUp, lineDown, lineUp, screen.Next, screen.Previous, mark, correct, screen.Undo, copyStory, screen.Pick, curve}
+	keys := []key.Binding{screen.Green, screen.Compare, files, screen.Write, screen.Find, screen.Copy, screen.Save, raw, screen.Pager, nextMark, earlierMark,
+		enter, evidence, screen.ScrollDown, screen.ScrollUp, screen.LineDown, screen.LineUp, screen.Next, screen.Previous, mark, correct, screen.Undo, screen.CopyAll, screen.Pick, curve}
 	switch {
 	case v.query != nil:
 		return slices.Insert(keys, 0, screen.Next)
 	case v.nested():
 		return keys[1:]
-	case len(v.subject().Turns()[v.turn-1].Claims) > 0:
-		return slices.Insert(keys[1:], 0, screen.Key("1-6", "evidence"))
+	}
+	if claims := v.subject().Turns()[v.turn-1].Claims; len(claims) > 0 {
+		var digits []string
+		for i, fact := range story.Evidence(&claims[len(claims)-1]) {
+			if fact.At != nil {
+				digits = append(digits, strconv.Itoa(i+1))
+			}
+		}
+		if digits != nil {
+			return slices.Insert(keys[1:], 0, screen.Key(strings.Join(digits, " "), "evidence"))
+		}
 	}
 	return keys
 }
@@ -63,7 +66,7 @@ func (v *view) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		return screen.Send(screen.Picked{Run: v.run})
 	case key.Matches(msg, raw):
 		return v.showRaw(env)
-	case key.Matches(msg, write, mark, correct, screen.Undo):
+	case key.Matches(msg, screen.Write, mark, correct, screen.Undo):
 		return v.annotate(env, msg)
 	case key.Matches(msg, screen.Green) && v.lane == nil:
 		v.wanted.Green = true
@@ -77,15 +80,9 @@ func (v *view) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 
 // move handles the keys that only move, and reports whether msg was one.
 func (v *view) move(env *screen.Env, msg tea.KeyMsg) bool {
-	page := max(1, v.layout(env).detailHeight-1)
-	for _, scroll := range []struct {
-		key.Binding
-		by int
-	}{{pageDown, page}, {pageUp, -page}, {lineDown, 1}, {lineUp, -1}} {
-		if key.Matches(msg, scroll.Binding) {
-			v.scrollBy(env, scroll.by)
-			return true
-		}
+	if by := screen.Scroll(msg, v.layout(env).detailHeight-1); by != 0 {
+		v.scrollBy(env, by)
+		return true
 	}
 	by := screen.Move(msg, 0)
 	if key.Matches(msg, screen.Left) {
