@@ -47,6 +47,7 @@ func (r *Rules) Analyze(s *transcript.Session) *Analysis {
 		labels := v.readTurn(turn)
 		v.Turns[i].Labels, v.Turns[i].Category = labels, largest(labels, categories)
 	}
+	v.Facts.Reads = slices.Clone(v.Facts.Reads) // They are kept, so drop the spare room.
 	v.Facts.TodosClosed = len(v.todos)
 	v.Facts.TestedAfterLastEdit = v.edit != nil && v.test != nil && len(v.changed) == 0
 	v.flagSession(s)

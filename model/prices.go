@@ -82,11 +82,19 @@ func (e priceEntry) price() price {
 	return price{*e.Input, or(e.CacheWrite, 1.25), or(e.CacheWriteHour, 2), or(e.CacheRead, 0.1), or(e.Output, 5)}
 }
 
-var modelDecoration = regexp.MustCompile(`^.*(/|claude-)|\[.*\]|[-@]20\d\d-?\d\d-?\d\d|-v\d+:\d+|-latest$`)
+var modelSuffix = regexp.MustCompile(`\[.*\]|[-@]20\d\d-?\d\d-?\d\d|-v\d+:\d+|-latest$`)
 
 // shortModel strips the provider, date and context suffix from a model's id.
+// It runs for each row of a campaign, so the regexp is kept for what needs it.
 func shortModel(id string) string {
-	return strings.ReplaceAll(modelDecoration.ReplaceAllString(strings.ToLower(id), ""), ".", "-")
+	id = strings.ToLower(id[strings.LastIndexByte(id, '/')+1:])
+	if at := strings.LastIndex(id, "claude-"); at >= 0 {
+		id = id[at+len("claude-"):]
+	}
+	if strings.ContainsAny(id, "[@:") || strings.Contains(id, "-20") || strings.HasSuffix(id, "-latest") {
+		id = modelSuffix.ReplaceAllString(id, "")
+	}
+	return strings.ReplaceAll(id, ".", "-")
 }
 
 func (p *Prices) short(id string) string {

@@ -46,10 +46,10 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// tuneCollector lets the heap grow by three quarters and 16 MiB between collections.
+// tuneCollector lets the heap grow by half and 24 MiB between collections.
 // The default, to double, collects a small heap too often and a large one too late.
 func tuneCollector() {
-	const percent, slack, smallest = 75, 16 << 20, 4 << 20
+	const percent, slack, smallest = 50, 24 << 20, 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(percent + int(100*slack/max(live[0].Value.Uint64(), smallest)))
