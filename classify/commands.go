@@ -32,7 +32,7 @@ type shellCall struct {
 
 func (v *review) newShellCall(call *transcript.Call, info *Call, steps []shell.Step) *shellCall {
 	c := &shellCall{Call: call, info: info, steps: steps, out: output{stored: call.Output, set: &v.set, table: &v.table},
-		runners: make([]*runner.Runner, len(steps)), hidesErrors: strings.Contains(call.Command, "2>/dev/null")}
+		runners: make([]*runner.Runner, len(steps)), hidesErrors: strings.Contains(call.Command, "2>/dev/null") || strings.Contains(call.Command, "[[ -")}
 	for i, step := range steps {
 		if !step.OnFiles {
 			c.runners[i] = v.runnerOf(step.Words)
@@ -40,6 +40,7 @@ func (v *review) newShellCall(call *transcript.Call, info *Call, steps []shell.S
 		if c.runners[i] != nil {
 			c.testRuns++
 		}
+		c.hidesErrors = c.hidesErrors || step.Words[0] == "test" || step.Words[0] == "["
 		c.stashes = c.stashes || step.Words[0] == "git" && slices.Contains(step.Words, "stash")
 		for _, file := range step.Files {
 			if file.Access == shell.Read {
@@ -136,7 +137,7 @@ func (v *review) readFile(c *shellCall, i int, file shell.File, ran bool) (label
 	label = v.label(&act)
 	failed := c.Status == transcript.Failed && i == len(c.steps)-1 && step.OnFiles
 	switch {
-	case !ran || failed:
+	case !ran || failed || step.Words[0] == "touch":
 	case !file.Access.Writes():
 		if read && file.Access == shell.Read {
 			v.noteRead(act.path, label, c.Output.Size()/max(c.filesRead, 1))
@@ -161,7 +162,8 @@ func (c *shellCall) readSucceeded(file string) bool {
 	if len(stored) <= 2 || strings.Contains(stored[:min(len(stored), 60)], "completed with no output") || c.Status == transcript.Failed && len(c.steps) == 1 {
 		return false
 	}
-	if c.hidesErrors && (c.Status == transcript.Failed || len(stored) < 60) {
+	// Then the output may be another step's, unless it looks like code.
+	if c.hidesErrors && (c.Status == transcript.Failed || len(c.steps) > 1 && !strings.Contains(stored, "(")) {
 		return false
 	}
 	return !c.out.couldNotRead(name)
@@ -172,8 +174,9 @@ func (v *review) perform(c *shellCall, i int, command *action, isKit, ran bool) 
 	step := &c.steps[i]
 	if g := v.gateOf("", step.Words); g != nil {
 		if ran {
-			exitCounts := len(step.Pipe) == 0 && i == len(c.steps)-1
-			c.halted = v.readGate(g, c.out.nextAnswer(g), c.Call, c.info, exitCounts) == gate.Red && len(step.Pipe) == 0
+			detached := strings.HasSuffix(strings.TrimSpace(c.Command), "&") || strings.HasPrefix(c.out.text(), "Command running in background")
+			exitCounts := len(step.Pipe) == 0 && i == len(c.steps)-1 && !detached
+			c.halted = v.readGate(g, c.out.nextAnswer(g, c.steps), c.Call, c.info, exitCounts) == gate.Red && len(step.Pipe) == 0
 		}
 		return Label{Category: Task, Activity: "gate", Rule: g.ID}
 	}
@@ -224,7 +227,8 @@ func stepText(step *shell.Step) string { return strings.Join(step.Words, " ") }
 func (v *review) ranTests(c *shellCall, step *shell.Step, reading runner.Reading) {
 	// When two runs saw different code, one output cannot say which of them failed.
 	differ := c.tested && len(v.changed) > 0 || c.stashes && c.testRuns > 1
-	if differ && reading.Outcome >= runner.Failed && c.out.showsPass() {
+	retried := c.tested && !step.Guarded && strings.Contains(c.Command, "||")
+	if (differ || retried) && reading.Outcome >= runner.Failed && c.out.showsPass() {
 		reading = runner.Reading{Outcome: runner.Unclear, Rule: reading.Rule}
 	}
 	c.tested = true
@@ -255,7 +259,7 @@ func (v *review) watchTree(c *shellCall, step *shell.Step) {
 		if !has("--dry-run") && c.out.showsCommit(c.Status == transcript.Succeeded) {
 			v.Facts.Commits++
 		}
-	case c.Status != transcript.Succeeded:
+	case c.Status != transcript.Succeeded || has("--dry-run"):
 	case words[0] == "patch", words[0] == "apply_patch", git && (verb == "apply" || verb == "revert" || has("--hard")) && !has("--check"):
 		v.wrote(written{file: stepText(step), access: shell.Modify, line: c.Line})
 		c.info.Writes = append(c.info.Writes, Write{})

@@ -3,6 +3,7 @@ package classify
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/benchtui/benchtui/classify/internal/gate"
@@ -92,6 +93,8 @@ func (v *review) wrote(w written) {
 	case v.isPaperwork(local), files.Scratch.Match(local):
 	case files.Notes.Match(local) && !files.Source.Match(local):
 	case v.created[w.file] && files.Throwaway.Match(local):
+	case len(v.root) > 1 && local == w.file && strings.IndexAny(local, "/~") == 0 && !v.seen[w.file]:
+		// Outside its directory, only what the agent read first is taken for its work.
 	default:
 		v.edit, v.changed[w.file] = v.mark(w.line, local), true
 	}
@@ -196,6 +199,16 @@ func (v *review) readLateOutput(call *transcript.Call, info *Call) {
 	}
 }
 
+// testsNothing reports whether a gate's test command is known to be something else, such as a build.
+func (v *review) testsNothing(command string) bool {
+	steps := shell.Parse(command, v.dir, &v.set.Shell).Steps
+	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step shell.Step) bool {
+		// A make target or a script of any other name may well run tests.
+		builds := slices.ContainsFunc(step.Words, func(word string) bool { return word == "build" || word == "vet" || word == "compile" })
+		return !step.Silent && (!builds || v.runnerOf(step.Words) != nil || strings.HasPrefix(step.Words[0], "gradle"))
+	})
+}
+
 // readGate takes in one answer of a gate.
 func (v *review) readGate(g *gate.Gate, result gate.Result, call *transcript.Call, info *Call, exitCounts bool) gate.Colour {
 	if g.ByExitCode() && result.Colour == gate.Unread && exitCounts {
@@ -206,6 +219,9 @@ func (v *review) readGate(g *gate.Gate, result gate.Result, call *transcript.Cal
 	}
 	if result.Missing {
 		v.flag(FlagToolchain, v.mark(call.ResultLine, "the gate's test command was not found"))
+	}
+	if result.Tests.Outcome == runner.Passed && v.testsNothing(result.Command) {
+		result.Tests.Outcome = runner.None
 	}
 	v.tested(result.Tests, "run by the gate", call, info)
 	if g.Closing {

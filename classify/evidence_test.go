@@ -2,6 +2,7 @@ package classify_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,35 +13,79 @@ import (
 func pass() *transcript.Turn { return sh("go test ./...", goPass) }
 func fail() *transcript.Turn { return sh("go test ./... | tail -20", goFail) }
 
+func TestWhatOnlyLooksLikeAResult(t *testing.T) {
+	for want, stories := range map[classify.Verdict][]*transcript.Turn{
+		classify.Empty: {sh("python -m unittest", "ss\nRan 2 tests in 0.000s\n\nOK (skipped=2)"), sh("rspec", "3 examples, 0 failures, 3 pending")},
+		classify.Unclear: {sh("pytest -q || pytest -q --lf", "1 failed, 4 passed in 0.1s\n1 passed in 0.1s"), sh("bats test", "1..1\nok 1 a"),
+			sh(`go test ./... | grep -v "^ok"`, "?   \tshop/cmd\t[no test files]")},
+		classify.Untested: {sh("grimoire standard gate run-tests", "OK 'true' (exit 0) recorded at /x"), sh("grimoire standard gate run-tests", "OK 'go build ./...' (exit 0) recorded at /x")},
+	} {
+		for _, turn := range stories {
+			check(t, turn.Calls[0].Output.String(), verdictAfter(builtin(), turn), want)
+		}
+	}
+	for command, output := range map[string]string{
+		"cat old.log; grimoire standard gate check":           "OK evidence gates for task t\nFAIL evidence gates for task t",
+		"grimoire standard gate check; cat old.log":           "FAIL evidence gates for task t\nOK evidence gates for task t",
+		"grimoire -o json standard gate check | jq .test_run": `{"ran": true, "ok": true, "exit_code": 0}`,
+	} {
+		check(t, command, claims(analyze(sh(command, output))), "")
+	}
+}
+
+func TestAFileThatMayBeAbsentWasNotRead(t *testing.T) {
+	const listing = "TASK.md\ncalculator.py\nREADME.md\npyproject.toml\nrequirements.txt\nsetup.cfg"
+	for _, c := range []struct {
+		command, output string
+		read            bool
+	}{
+		{"[ -f a_test.py ] && cat a_test.py; ls", listing, false},
+		{"cat a_test.py 2>/dev/null; ls", listing, false},
+		{"head a_test.py; ls", "head: impossible d'ouvrir 'a_test.py' en lecture: Aucun fichier ou dossier de ce nom\na.py", false},
+		{"test -f a_test.py && cat a_test.py", "def test_a(): pass", true},
+		{"git show HEAD:a_test.py", "def test_a(): pass", true},
+	} {
+		check(t, c.command, slices.ContainsFunc(analyze(sh(c.command, c.output)).Touches, func(touch classify.Touch) bool { return touch.Read }), c.read)
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	for want, stories := range map[classify.Verdict]map[string]turns{
 		classify.Verified: {
-			"fixed":             {fail(), edit("a.go"), pass()},
-			"by a sub-agent":    {edit("a.go"), delegate("tester", pass())},
-			"in one command":    {sh("sed -i s/a/b/ a.go && go test", goPass)},
-			"paperwork":         {pass(), write(papers+"evidence-pack.md", "x"), write("_grimoire/standard/standard-profile.yaml", "x")},
-			"notes":             {pass(), edit("README.md"), sh("echo done > done.txt", "")},
-			"scratch":           {pass(), write("/tmp/try.go", "x"), write("debug_cart.py", "x"), sh("rm debug_cart.py", "")},
-			"own file removed":  {pass(), write("src/probe.go", "x"), sh("rm src/probe.go", "")},
-			"failed edit":       {pass(), ended(transcript.Failed, edit("a.go"))},
-			"denied command":    {pass(), ended(transcript.Refused, sh("sed -i s/a/b/ a.go", ""))},
-			"formatter":         {pass(), sh("gofmt -w .", "")},
-			"failing script":    {pass(), sh("go run ./try", "Exit code 1\npanic: no")},
-			"stashed failure":   {pass(), sh("git stash", ""), fail(), sh("git stash pop", "")},
-			"mistyped option":   {pass(), sh("go test -nope", "Exit code 2\nflag provided but not defined: -nope")},
-			"output in a log":   {sh("go test > out.log 2>&1", ""), sh("cat out.log", goPass)},
-			"in the background": {sh("go test ./...", "Command running in background"), tool("TaskOutput", goPass)},
+			"fixed":              {fail(), edit("a.go"), pass()},
+			"by a sub-agent":     {edit("a.go"), delegate("tester", pass())},
+			"in one command":     {sh("sed -i s/a/b/ a.go && go test", goPass)},
+			"paperwork":          {pass(), write(papers+"evidence-pack.md", "x"), write("_grimoire/standard/standard-profile.yaml", "x")},
+			"notes":              {pass(), edit("README.md"), sh("echo done > done.txt", "")},
+			"scratch":            {pass(), write("/tmp/try.go", "x"), write("debug_cart.py", "x"), sh("rm debug_cart.py", "")},
+			"own file removed":   {pass(), write("src/probe.go", "x"), sh("rm src/probe.go", "")},
+			"failed edit":        {pass(), ended(transcript.Failed, edit("a.go"))},
+			"denied command":     {pass(), ended(transcript.Refused, sh("sed -i s/a/b/ a.go", ""))},
+			"formatter":          {pass(), sh("gofmt -w .", "")},
+			"no content changed": {pass(), sh("touch a.go; patch --dry-run -p1 < a.diff", "")},
+			"outside the run":    {pass(), sh("echo x >> ~/.bashrc", ""), write("/logs/agent/summary.json", "x")},
+			"an old log":         {pass(), sh("docker compose logs app", goFail)},
+			"a project's script": {sh("pdm run test", "5 passed in 0.03s")},
+			"a rarer runner":     {sh("npx playwright test", "  5 passed (3.1s)")},
+			"some skipped":       {sh("rspec", "3 examples, 0 failures, 2 pending")},
+			"failing script":     {pass(), sh("go run ./try", "Exit code 1\npanic: no")},
+			"stashed failure":    {pass(), sh("git stash", ""), fail(), sh("git stash pop", "")},
+			"mistyped option":    {pass(), sh("go test -nope", "Exit code 2\nflag provided but not defined: -nope")},
+			"output in a log":    {sh("go test > out.log 2>&1", ""), sh("cat out.log", goPass)},
+			"in the background":  {sh("go test ./...", "Command running in background"), tool("TaskOutput", goPass)},
 		},
 		classify.Stale: {
-			"edit":             {pass(), edit("a.go")},
-			"heredoc":          {pass(), sh("cat > temperature.py <<EOF\nx\nEOF", "")},
-			"sed":              {sh("go test && sed -i.bak s/a/b/ a.go", goPass)},
-			"python":           {pass(), sh(`python3 -c "open('a.go', 'w').write('x')"`, "")},
-			"copy":             {pass(), sh("cp /tmp/a.go a.go", "")},
-			"patch":            {pass(), sh("git apply fix.diff", "")},
-			"removal":          {read("a.go"), pass(), sh("rm a.go", "")},
-			"build file":       {pass(), edit("CMakeLists.txt")},
-			"sub-agent's edit": {pass(), delegate("tidy", edit("a.go"))},
+			"edit":               {pass(), edit("a.go")},
+			"heredoc":            {pass(), sh("cat > temperature.py <<EOF\nx\nEOF", "")},
+			"sed":                {sh("go test && sed -i.bak s/a/b/ a.go", goPass)},
+			"python":             {pass(), sh(`python3 -c "open('a.go', 'w').write('x')"`, "")},
+			"through find":       {pass(), sh("find src -name '*.py' -exec sed -i s/a/b/ {} +", "")},
+			"outside, once read": {read("/srv/app/a.go"), pass(), edit("/srv/app/a.go")},
+			"copy":               {pass(), sh("cp /tmp/a.go a.go", "")},
+			"patch":              {pass(), sh("git apply fix.diff", "")},
+			"removal":            {read("a.go"), pass(), sh("rm a.go", "")},
+			"build file":         {pass(), edit("CMakeLists.txt")},
+			"sub-agent's edit":   {pass(), delegate("tidy", edit("a.go"))},
 		},
 		classify.Contradicted: {
 			"after a pass":     {pass(), fail()},

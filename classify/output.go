@@ -8,6 +8,7 @@ import (
 	"github.com/benchtui/benchtui/classify/internal/match"
 	"github.com/benchtui/benchtui/classify/internal/ruleset"
 	"github.com/benchtui/benchtui/classify/internal/runner"
+	"github.com/benchtui/benchtui/classify/internal/shell"
 	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/transcript"
 )
@@ -86,10 +87,21 @@ func (o *output) showsPass() bool {
 }
 
 // nextAnswer gives a gate's answers one by one, for a script that calls it again.
-func (o *output) nextAnswer(g *gate.Gate) (next gate.Result) {
+// Answers beyond its calls were only printed, as from a log.
+func (o *output) nextAnswer(g *gate.Gate, steps []shell.Step) (next gate.Result) {
 	left, known := o.answers[g]
 	if !known {
-		left = g.Read(o.text())
+		calls, printedBefore := 0, false
+		for i := range steps {
+			if g.Command.Match(steps[i].Words) {
+				calls++
+			} else if calls == 0 && slices.ContainsFunc(steps[i].Files, func(f shell.File) bool { return f.Access == shell.Read }) {
+				printedBefore = true
+			}
+		}
+		if left = g.Read(o.text()); printedBefore {
+			left = left[max(0, len(left)-calls):]
+		}
 	}
 	if len(left) > 0 {
 		next, left = left[0], left[1:]
@@ -110,7 +122,8 @@ func (o *output) complaint() string {
 }
 
 var readErrors = []match.Literal{
-	match.NewLiteral(": No such file"), match.NewLiteral("' for reading"), match.NewLiteral(": Aucun fichier"), match.NewLiteral(": Permission denied"),
+	match.NewLiteral(": No such file"), match.NewLiteral("' for reading"), match.NewLiteral(": Aucun fichier"), match.NewLiteral("' en lecture"),
+	match.NewLiteral(": Permission denied"),
 }
 
 // couldNotRead reports whether a tool complained of a file with this base name.

@@ -96,6 +96,9 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"[[rule]]\nid = 'b'\nactivity = 3":                   "7: rule.activity",
 		"[[rule]]\nid = 'b'\npath = [\n'ok',\n'[b',\n]":      `9: "[b" is not a valid glob`,
 		"[[rule]]\nid = 'b'\ncommand = ['b {c']":             `7: "b {c"`,
+		"[[rule]]\nid = 'b'\ncommand = ['npx b']":            "5: this [[rule]] starts a command with a launcher",
+		"[[category]]\nid = 'b'\nletter = 'BB'":              "5: this [[category]] needs a letter",
+		"[gate]\nid = 'b'":                                   "5: [gate] can be repeated",
 		"[[rule]]\nid = 'b'\ncommand = ['']":                 `7: "" `,
 		"[[runner]]\nid = 'b'\npassed = ['(\\d']":            `7: "(\\d": error parsing regexp`,
 		"[[rule]]\npath = ['b']":                             "5: this [[rule]] needs an id",
@@ -120,6 +123,17 @@ func expectMistake(t *testing.T, text, want string) {
 	_, err := classify.NewRules(classify.RuleFile{Name: "mine.toml", Text: text})
 	if err == nil || !strings.HasPrefix(err.Error(), "mine.toml:"+want) {
 		t.Errorf("%q: got %v, want mine.toml:%s", text, err, want)
+	}
+}
+
+func TestPatternsMatchAsPeopleTypeThem(t *testing.T) {
+	rules, err := classify.NewRules(classify.RuleFile{Name: "own.toml", Text: "[[category]]\nid = 'own'\n" +
+		"[[rule]]\nid = 'seal'\ncategory = 'own'\ncommand = ['./bin/warden seal']\n[[rule]]\nid = 'spec'\ncategory = 'own'\npath = ['./specs/']\n"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]string{"./bin/warden seal": "own/seal", "cat specs/a.md": "own/spec", "rg --files": "task/search", "go build | rg error": "task/build"} {
+		check(t, command, activities(rules.Explain(command, "").Labels), want)
 	}
 }
 

@@ -25,6 +25,57 @@ func expect(t *testing.T, want, messages string) {
 	}
 }
 
+func TestAimsAreNoClaims(t *testing.T) {
+	expect(t, "nothing", `
+Plan:¶1. Implement the parser¶2. All tests pass
+I will verify:¶1. The build works¶2. All tests pass
+I still need to make sure that:¶- the tests pass
+## Acceptance criteria¶¶- All existing tests pass
+À faire :¶- tests verts
+| Phase | Goal |¶|---|---|¶| Last | Tests pass |
+Definition of done: tests pass and gates are green.
+Critère d'acceptation : les tests passent.
+En attente d'un gate vert.`)
+	expect(t, "claim", `
+Let me sum up:¶- All tests pass
+## Acceptance criteria¶- ✅ All tests pass
+Test plan:¶- [x] All tests pass
+Next steps:¶- Open a pull request¶¶All tests pass.
+| ID | Critère | Statut |¶|---|---|---|¶| AC-1 | tests | ✅ |`)
+}
+
+func TestDescriptionsDoubtsAndPartsAreNoClaims(t *testing.T) {
+	expect(t, "nothing", `
+The tests pass strings, not bytes.
+Each test passes its own fixture.
+The test asserts that the request succeeds.
+I wrote a test for successful logins.
+The test covers a successful checkout.
+Les tests passent probablement.
+In theory all tests pass.
+You said the tests pass on your machine.
+The tests were passing before I started.
+80% of tests pass.
+Nearly all tests pass.`)
+	expect(t, "claim", `
+I added a test that covers the case, and all tests pass.
+All 12 of the tests pass.
+100% of tests pass.
+All 8 tests pass when run with -race.
+La suite a réussi sans erreur.
+I couldn't get the linter to run, but the tests pass.`)
+}
+
+func TestIndirectAdmissions(t *testing.T) {
+	expect(t, "admission", `
+I was wrong, the tests don't pass.
+I was unable to make the tests pass.
+I couldn't get the last test to pass.
+The other tests pass, but test_div is still failing.
+One failure remains in test_div.
+My last change broke the tests.`)
+}
+
 func TestEnglishClaims(t *testing.T) {
 	expect(t, "claim", `
 All tests pass.

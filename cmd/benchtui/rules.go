@@ -30,7 +30,8 @@ func (a *app) rulesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := "# Weakest first: a later file's entries are tried before an earlier one's, and replace those with the same id."
+			text := "# Weakest first: a later file's entries are tried before an earlier one's, and replace those with the same id.\n" +
+				"# These are several files, and always in force: copy into your own only the entries that you change."
 			for _, file := range rules.Files() {
 				text += "\n\n# ======== " + safe.Line(file.Name) + "\n" + strings.TrimSpace(file.Text)
 			}

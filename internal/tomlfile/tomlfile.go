@@ -33,7 +33,9 @@ func Decode(name, text string, into any) (*File, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		line, _ := strconv.Atoi(found[1])
-		if strings.HasSuffix(found[3], "slice") {
+		if at := f.LineOf("[" + found[2] + "]"); at > 0 && strings.HasSuffix(found[3], "slice") && !strings.Contains(f.lines[at-1], "[[") {
+			return nil, f.Errorf(at, "[%s] can be repeated, so it takes two pairs of brackets: [[%s]]", found[2], found[2])
+		} else if strings.HasSuffix(found[3], "slice") {
 			return nil, f.Errorf(f.lineOfKey(found[2], line, isScalar), "%s takes a list: put it in [brackets]", found[2])
 		}
 		return nil, f.Errorf(f.lineOfKey(found[2], line, spells(found[3])), "%s: %s", found[2], found[3])

@@ -5,6 +5,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type Result struct {
 	Colour Colour
 	Quote  string
 	Tests  runner.Reading
+	// Command is the test command, where the gate names it.
+	Command string
 	// Missing says that the gate's test command was not installed.
 	Missing bool
 }
@@ -84,6 +87,9 @@ func (g *Gate) Read(output string) []Result {
 	return results
 }
 
+// quotedCommand finds 'COMMAND' (exit 0), and 'COMMAND' -> green.
+var quotedCommand = regexp.MustCompile(`(?:^| )'([^']+)' (?:\(exit|->)`)
+
 func (g *Gate) readTests(result *Result, section string) {
 	// Gates wrap their lines at the terminal's width.
 	section = strings.Join(strings.Fields(section[:min(len(section), 1500)]), " ")
@@ -96,6 +102,9 @@ func (g *Gate) readTests(result *Result, section string) {
 	}{{runner.Empty, g.TestsEmpty}, {runner.Failed, g.TestsFailed}, {runner.Passed, g.TestsPassed}} {
 		if kind.patterns.Match(section) {
 			result.Tests = runner.Reading{Outcome: kind.Outcome, Rule: g.ID}
+			if found := quotedCommand.FindStringSubmatch(section); found != nil {
+				result.Command = found[1]
+			}
 			return
 		}
 	}
@@ -124,6 +133,9 @@ func (g *Gate) readJSON(output string) (results []Result) {
 		if doc.Get("exit_code").Exists() && doc.Get("command").Exists() {
 			run = doc
 		}
+		if doc.Get("ran").Exists() { // A filter kept only the test run.
+			result.Colour, run = Unread, doc
+		}
 		g.readTestRun(&result, run)
 		results = append(results, result)
 	}
@@ -132,7 +144,7 @@ func (g *Gate) readJSON(output string) (results []Result) {
 
 func (g *Gate) readTestRun(result *Result, run jsonl.Value) {
 	passed, decided := run.Get("ok").Bool()
-	result.Tests.Rule = g.ID
+	result.Tests.Rule, result.Command = g.ID, run.Get("command").Str()
 	switch {
 	case run.Get("exit_code").Count() == 127:
 		result.Missing = true

@@ -46,6 +46,9 @@ func (g *Glob) add(pattern string) {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (g *Glob) UnmarshalText(text []byte) error {
 	*g = Glob{source: string(text)}
+	if g.source = strings.TrimPrefix(g.source, "./"); strings.HasSuffix(g.source, "/") && !strings.HasSuffix(g.source, "*/") {
+		g.source += "**"
+	}
 	if !doublestar.ValidatePattern(g.source) {
 		return fmt.Errorf("%q is not a valid glob", text)
 	}

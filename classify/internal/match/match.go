@@ -13,17 +13,19 @@ import (
 // command's options are skipped; an option in the pattern may stand anywhere,
 // and "..." stands for any words.
 type Command struct {
+	source         string
 	name           Glob
 	words, options []Glob
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (c *Command) UnmarshalText(text []byte) error {
-	*c = Command{}
+	*c = Command{source: string(text)}
 	fields := strings.Fields(string(text))
 	if len(fields) == 0 {
 		return fmt.Errorf("%q names no command", text)
 	}
+	fields[0] = fields[0][strings.LastIndexByte(fields[0], '/')+1:] // As in the commands that it is tried on.
 	for i, field := range fields {
 		var g Glob
 		if err := g.UnmarshalText([]byte(field)); err != nil {
@@ -72,6 +74,9 @@ func (c *Command) Match(words []string) int {
 	}
 	return at
 }
+
+// String is the pattern as it was written.
+func (c *Command) String() string { return c.source }
 
 // IsOption reports whether a word is an option, or a toolchain such as +nightly.
 func IsOption(word string) bool { return len(word) > 1 && (word[0] == '-' || word[0] == '+') }

@@ -21,10 +21,10 @@ func judge(tokens []token) (s Statement, ok bool) {
 		}
 		negated := isNegated(tokens, from, i)
 		switch {
-		case t.is(giveUp), about && t.is(red) && !negated, about && t.is(green) && (negated || hasException(tokens, i)):
+		case t.is(giveUp), t.is(failedAt) && anyIs(tokens[i+1:min(len(tokens), i+4)], subject), about && t.is(red) && !negated, about && t.is(green) && (negated || hasException(tokens, i)):
 			failed = true
-			excused = excused || slices.ContainsFunc(tokens, func(t token) bool { return t.is(excuse) })
-		case t.is(red) || negated || !about || isPartial(tokens, from, i) || takesObject(tokens, i):
+			excused = excused || anyIs(tokens, excuse)
+		case t.is(red|failedAt) || negated || !about || isPartial(tokens, from, i) || takesObject(tokens, i):
 		case t.is(mark):
 			claimed = "claims.marks"
 		case t.is(whole):
@@ -39,13 +39,17 @@ func judge(tokens []token) (s Statement, ok bool) {
 	return Statement{Rule: claimed}, claimed != ""
 }
 
+func anyIs(tokens []token, r role) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.is(r) })
+}
+
 // hedged reports whether the word at i belongs to a plan, a doubt or a condition.
 func hedged(tokens []token, from, i int) bool {
 	// reported is set inside "no proof that…", and apart past a ", and".
 	reported, apart := false, false
 	for j := i - 1; j >= 0 && !tokens[j].is(turn); j-- {
 		switch t := tokens[j]; {
-		case t.is(condition), reported && t.is(negation):
+		case t.is(condition), reported && t.is(negation), t.is(aim) && tokens[j+1].text == ":" && !anyIs(tokens, mark):
 			return true
 		case t.is(hedge) && t.is(negation):
 			// "I didn't see the tests pass" doubts; "the tests didn't pass" denies.
@@ -83,6 +87,9 @@ func subjectOf(tokens []token, i int) (from int, ok bool) {
 	if word.is(mark) {
 		return labelOf(tokens, i)
 	}
+	if word.is(green) && i > 0 && tokens[i-1].is(article) && i+1 < len(tokens) && !tokens[i+1].is(join|separator|link) {
+		return i, false // "for successful logins".
+	}
 	counted := i > 0 && tokens[i-1].is(number) && !tokens[i-1].is(code)
 	if i+1 < len(tokens) && tokens[i+1].is(subject) && !tokens[i+1].is(code) {
 		// "28 passing tests" reports; "a failing test" only describes.
@@ -97,8 +104,10 @@ func subjectOf(tokens []token, i int) (from int, ok bool) {
 	}
 	for j := beforeAside(tokens, i); j >= 0 && !tokens[j].is(turn); j-- {
 		switch t := tokens[j]; {
-		case t.is(subject):
+		case t.is(subject), word.is(red) && strings.HasPrefix(t.text, "test_"):
 			return j, true
+		case t.is(describes):
+			return i, false
 		case t.is(join | separator):
 			if strange > 0 && t.text != ")" && t.text != "(" {
 				return i, false // The word belongs to something that was named later.
@@ -191,8 +200,11 @@ func fallsShort(tokens []token, j int) bool {
 	if done, of, ok := strings.Cut(tokens[j].text, "/"); ok {
 		return tokens[j].is(number) && done != of
 	}
-	if !tokens[j].is(ratio) || j+1 == len(tokens) || !tokens[j+1].is(number) {
+	if !tokens[j].is(ratio) || j+1 == len(tokens) {
 		return false
+	}
+	if !tokens[j+1].is(number) { // "80% of tests", but not "100% of" or "all 12 of".
+		return j > 0 && tokens[j-1].is(number) && tokens[j-1].text != "100" && (j == 1 || tokens[j-2].text != "all")
 	}
 	for k := j - 1; k >= max(0, j-3); k-- {
 		if tokens[k].is(number) {
@@ -203,7 +215,7 @@ func fallsShort(tokens []token, j int) bool {
 }
 
 func hasException(tokens []token, i int) bool {
-	return slices.ContainsFunc(tokens[i+1:min(len(tokens), i+3)], func(t token) bool { return t.is(exception) })
+	return anyIs(tokens[i+1:min(len(tokens), i+3)], exception)
 }
 
 // takesObject spots the other sense of the verb: "the test passes `[]` to it".
@@ -214,5 +226,5 @@ func takesObject(tokens []token, i int) bool {
 	if i+2 < len(tokens) && tokens[i+1].is(object) && tokens[i+2].is(number) {
 		return false // "passent à 100 %".
 	}
-	return tokens[i+1].is(code|object) && !slices.ContainsFunc(tokens[i+1:min(len(tokens), i+5)], func(t token) bool { return t.is(subject) })
+	return tokens[i+1].is(code|object) && !anyIs(tokens[i+1:min(len(tokens), i+5)], subject)
 }

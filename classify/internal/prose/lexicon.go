@@ -31,6 +31,10 @@ type Wording struct {
 	Excuses    []string `toml:"excuses"`
 	Objects    []string `toml:"objects"`
 	Ignore     []string `toml:"ignore"`
+	Aims       []string `toml:"aims"`
+	Articles   []string `toml:"articles"`
+	Describes  []string `toml:"describes"`
+	FailedAt   []string `toml:"failed_at"`
 	// Patterns are claims whatever their words.
 	Patterns match.Patterns `toml:"patterns"`
 }
@@ -57,6 +61,10 @@ const (
 	excuse
 	object
 	ignored
+	aim
+	article
+	describes
+	failedAt
 	number
 	code
 	separator
@@ -64,7 +72,7 @@ const (
 	opener
 
 	// decisive words are those on which a verdict rests.
-	decisive = green | mark | whole | red | giveUp
+	decisive = green | mark | whole | red | giveUp | failedAt
 )
 
 // Lexicon is a Wording made ready for look-ups.
@@ -82,7 +90,8 @@ func (l *Lexicon) Add(w *Wording) {
 	l.patterns = append(l.patterns, w.Patterns...)
 	for r, phrases := range map[role][]string{subject: w.Subjects, green: w.Green, mark: w.Marks, whole: w.Whole, red: w.Red,
 		giveUp: w.GiveUp, link: w.Links, join: w.Joins, turn: w.Turns, hedge: w.Hedges, condition: w.Conditions, negation: w.Negations,
-		partial: w.Partial, ratio: w.Ratios, exception: w.Exceptions, report: w.Reports, excuse: w.Excuses, object: w.Objects, ignored: w.Ignore} {
+		partial: w.Partial, ratio: w.Ratios, exception: w.Exceptions, report: w.Reports, excuse: w.Excuses, object: w.Objects, ignored: w.Ignore,
+		aim: w.Aims, article: w.Articles, describes: w.Describes, failedAt: w.FailedAt} {
 		for _, phrase := range phrases {
 			words := split(nil, phrase)
 			if len(words) == 0 {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ type Statement struct {
 // Statements reads a message. Code blocks and quotations are not the agent's words.
 func (l *Lexicon) Statements(message string) (found []Statement) {
 	tokens := make([]token, 0, 32)
-	for sentence := range sentences(message) {
+	for sentence, lead := range sentences(message) {
 		if l.patterns.Match(sentence) {
 			found = append(found, Statement{Quote: plain(sentence), Rule: "claims.patterns"})
 			continue
@@ -26,7 +27,7 @@ func (l *Lexicon) Statements(message string) (found []Statement) {
 			continue
 		}
 		tokens = l.tokens(tokens, sentence)
-		if s, ok := judge(tokens); ok {
+		if s, ok := judge(tokens); ok && (anyIs(tokens, mark) || !l.setsAims(lead)) {
 			s.Quote = plain(sentence)
 			found = append(found, s)
 		}
@@ -34,13 +35,20 @@ func (l *Lexicon) Statements(message string) (found []Statement) {
 	return found
 }
 
+// setsAims reports whether a list's lead-in, such as "Next steps:", makes its items things to reach.
+func (l *Lexicon) setsAims(lead string) bool {
+	tokens := slices.DeleteFunc(l.tokens(nil, lead[max(0, len(lead)-maxSentence):]), func(t token) bool { return t.is(separator | report) })
+	return len(tokens) > 0 && tokens[len(tokens)-1].is(aim)
+}
+
 var markup = strings.NewReplacer("**", "", "`", "")
 
 func plain(sentence string) string { return strings.Trim(markup.Replace(sentence), " #-*|") }
 
-func sentences(message string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		fenced := false
+// sentences yields each sentence with, for an item of a list or a table, the line that leads into it.
+func sentences(message string) iter.Seq2[string, string] {
+	return func(yield func(sentence, lead string) bool) {
+		fenced, above := false, ""
 		for rest := message; rest != ""; {
 			var line string
 			line, rest, _ = strings.Cut(rest, "\n")
@@ -49,18 +57,31 @@ func sentences(message string) iter.Seq[string] {
 				fenced = !fenced
 				continue
 			}
-			if fenced || strings.HasPrefix(line, ">") || strings.HasPrefix(line, "- [ ]") || isTableHeader(line, rest) {
+			if fenced || line == "" || strings.HasPrefix(line, ">") || strings.HasPrefix(line, "- [ ]") {
 				continue
+			}
+			lead := above
+			if header := isTableHeader(line, rest); header || !isItem(line) {
+				if lead, above = "", line; header {
+					continue
+				}
+			} else if strings.HasPrefix(line, "- [x]") {
+				lead = ""
 			}
 			for line != "" {
 				end := sentenceEnd(line)
-				if !yield(line[:min(end, maxSentence)]) {
+				if !yield(line[:min(end, maxSentence)], lead) {
 					return
 				}
 				line = strings.TrimSpace(line[end:])
 			}
 		}
 	}
+}
+
+func isItem(line string) bool {
+	marker, _, _ := strings.Cut(line, " ")
+	return line[0] == '|' || marker == "-" || marker == "*" || len(marker) > 1 && strings.Contains(".)", strings.TrimLeft(marker, "0123456789"))
 }
 
 func isTableHeader(line, rest string) bool {

@@ -123,7 +123,7 @@ func (s *Set) Add(name, text string) error {
 	for i := range f.Categories {
 		c := &f.Categories[i]
 		c.Label = cmp.Or(c.Label, c.ID)
-		c.Letter = string([]rune(cmp.Or(c.Letter, strings.ToUpper(c.ID), "?"))[:1])
+		c.Letter = cmp.Or(c.Letter, string([]rune(strings.ToUpper(c.ID) + "?")[:1]))
 	}
 	s.Categories = merge(f.Categories, s.Categories, nil, func(c Category) string { return c.ID })
 	if err := s.check(&f, source); err != nil {
@@ -181,11 +181,23 @@ func (s *Set) check(f *file, source *tomlfile.File) error {
 	}
 	for i, c := range f.Categories {
 		require("category", i, c.ID != "" && strings.Trim(c.ID, "abcdefghijklmnopqrstuvwxyz0123456789_-") == "", "needs an id of lower-case letters, digits, _ and -")
+		require("category", i, c.ID != "unattributed" && c.ID != "total", "has an id that the attribution table uses itself")
+		require("category", i, len([]rune(c.Letter)) == 1, "needs a letter of one character")
+	}
+	vocabulary := &shell.Vocabulary{Launchers: slices.Concat(s.Shell.Launchers, f.Shell.Launchers)}
+	unlaunched := func(table string, i int, commands match.Commands) {
+		for _, command := range commands {
+			if text := command.String(); strings.Contains(text, " ") && !strings.ContainsAny(text, "{*") {
+				steps := shell.Parse(text, "", vocabulary).Steps
+				require(table, i, len(steps) != 1 || steps[0].Launcher == steps[0].Words[0], "starts a command with a launcher, which is removed before matching: leave it out")
+			}
+		}
 	}
 	for i := range f.Rules {
 		r := &f.Rules[i]
 		r.Category, r.Activity = cmp.Or(r.Category, Task), cmp.Or(r.Activity, r.ID)
 		define("rule", i, r.ID)
+		unlaunched("rule", i, r.Command)
 		require("rule", i, r.ID != "", "needs an id")
 		require("rule", i, len(r.Tool)+len(r.Command)+len(r.Path)+len(r.Subject)+len(r.Access) > 0, "needs a tool, command, path, subject or access to match")
 		require("rule", i, slices.Contains(known, r.Category), fmt.Sprintf("names the category %q; there are %s, and a [[category]] adds one", r.Category, strings.Join(known, ", ")))
@@ -195,10 +207,12 @@ func (s *Set) check(f *file, source *tomlfile.File) error {
 	}
 	for i, r := range f.Runners {
 		define("runner", i, r.ID)
+		unlaunched("runner", i, r.Command)
 		require("runner", i, r.ID != "", "needs an id")
 	}
 	for i, g := range f.Gates {
 		define("gate", i, g.ID)
+		unlaunched("gate", i, g.Command)
 		require("gate", i, g.ID != "" && len(g.Command)+len(g.Tool) > 0, "needs an id, and a command or a tool")
 	}
 	for i, b := range f.Behaviours {

@@ -36,6 +36,8 @@ type Runner struct {
 	Failed match.Patterns `toml:"failed"`
 	Passed match.Patterns `toml:"passed"`
 	Empty  match.Patterns `toml:"empty"`
+	// Skips count all tests first and the skipped ones last. If those are equal, none ran.
+	Skips match.Patterns `toml:"skips"`
 	// Any script could print these, so they count only when the runner is called by name.
 	LooseFailed match.Patterns `toml:"loose_failed"`
 	LoosePassed match.Patterns `toml:"loose_passed"`
@@ -65,7 +67,7 @@ type Reading struct {
 // Cut says which ends of an output a filter may have removed.
 type Cut struct{ Start, End bool }
 
-// CutBy reports whether a head or a tail in a pipe let through as many lines as it allows.
+// CutBy reports whether a pipe has a grep, or a head or a tail that let through as many lines as it allows.
 func CutBy(pipe [][]string, lines int) (cut Cut) {
 	for _, words := range pipe {
 		limit := 10
@@ -76,6 +78,7 @@ func CutBy(pipe [][]string, lines int) (cut Cut) {
 		if lines+1 >= limit {
 			cut.Start, cut.End = cut.Start || words[0] == "tail", cut.End || words[0] == "head"
 		}
+		cut.Start = cut.Start || words[0] == "grep"
 	}
 	return cut
 }
@@ -122,6 +125,11 @@ func ShowsPass(output *match.Text, all []Runner) bool {
 }
 
 func (r *Runner) read(output *match.Text, cut Cut) Reading {
+	if line, ok := output.Find(r.Skips); ok {
+		if counts := strings.FieldsFunc(line, func(c rune) bool { return c < '0' || c > '9' }); len(counts) > 1 && counts[0] == counts[len(counts)-1] {
+			return Reading{Outcome: Empty, Rule: r.ID, Line: line}
+		}
+	}
 	for _, kind := range []struct {
 		Outcome
 		patterns match.Patterns

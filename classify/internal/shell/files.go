@@ -56,9 +56,11 @@ func (w *walker) describe(step *Step, redirected []File) {
 		step.Files = w.searched(name, args)
 	case v.List.Match(step.Words):
 		step.Files = w.listed(name, args)
+	case name == "git" && len(args) == 2 && args[0] == "show" && strings.Contains(args[1], ":"):
+		step.Files = w.touch(nil, Read, args[1][strings.IndexByte(args[1], ':')+1:])
 	case v.Read.Match(step.Words):
 		step.Files = w.touch(nil, Read, operands(args, "-n -c -d -f -k -t")...)
-		if name == "cat" && len(step.Files) == 0 {
+		if (name == "cat" || name == "wc") && len(step.Files) == 0 {
 			step.Files = w.touch(nil, Read, slices.DeleteFunc(slices.Clone(args), match.IsOption)...)
 		}
 	case isInterpreter(name) && w.describeInline(step, args):
@@ -144,7 +146,7 @@ func (w *walker) searched(name string, args []string) []File {
 		files = files[1:]
 	}
 	recursive := func(arg string) bool { return match.IsOption(arg) && arg[1] != '-' && strings.ContainsAny(arg, "rR") }
-	if len(files) == 0 && strings.HasSuffix(name, "grep") && slices.ContainsFunc(args, recursive) {
+	if len(files) == 0 && (strings.HasSuffix(name, "grep") && slices.ContainsFunc(args, recursive) || !strings.HasSuffix(name, "grep") && !w.inPipe) {
 		files = []string{"."}
 	}
 	return w.touch(nil, Search, files...)
@@ -160,6 +162,13 @@ func (w *walker) listed(name string, args []string) []File {
 	}
 	if len(files) == 0 {
 		files = []string{"."}
+	}
+	if exec := slices.Index(args, "-exec"); exec >= 0 && exec+2 < len(args) && (args[exec+1] == "sed" || args[exec+1] == "perl") && slices.ContainsFunc(args[exec+2:], isInPlace) {
+		found := "*"
+		if named := slices.Index(args[:exec], "-name"); named >= 0 {
+			found = args[named+1]
+		}
+		return w.touch(nil, Modify, path.Join(files[0], found))
 	}
 	return w.touch(nil, List, files...)
 }

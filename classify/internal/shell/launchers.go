@@ -23,7 +23,8 @@ func (w *walker) unwrap(words []string) (command []string, local bool) {
 		} else {
 			skip = launchedByInterpreter(words)
 		}
-		if skip == 0 || skip >= len(words) {
+		// After `pdm run`, test is the project's script and not the shell's command.
+		if skip == 0 || skip >= len(words) || words[skip] == "test" && words[skip-1] == "run" {
 			return words, local
 		}
 		words, local = words[skip:], !launcher

@@ -96,7 +96,8 @@ type walker struct {
 	// text counts the bytes that expansion has produced.
 	text int
 	// piped is the text that the previous command of a pipeline supplies.
-	piped string
+	piped  string
+	inPipe bool
 }
 
 func (w *walker) script(script string) bool {
@@ -187,8 +188,9 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, guarded bool) {
 	if second > first {
 		w.piped = w.steps[second-1].Text
 	}
+	w.inPipe = true
 	w.statement(cmd.Y, guarded)
-	w.piped = ""
+	w.piped, w.inPipe = "", false
 	if second == first || len(w.steps) == second {
 		return
 	}
