@@ -31,7 +31,8 @@ type shellCall struct {
 }
 
 func (v *review) newShellCall(call *transcript.Call, info *Call, steps []shell.Step) *shellCall {
-	c := &shellCall{Call: call, info: info, steps: steps, out: output{stored: call.Output, set: &v.set, table: &v.table},
+	c := &v.shell
+	*c = shellCall{Call: call, info: info, steps: steps, out: output{stored: call.Output, set: &v.set, table: &v.table, readings: c.out.readings[:0]},
 		runners: make([]*runner.Runner, len(steps)), hidesErrors: strings.Contains(call.Command, "2>/dev/null") || strings.Contains(call.Command, "[[ -")}
 	for i, step := range steps {
 		if !step.OnFiles {

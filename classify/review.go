@@ -29,7 +29,9 @@ type review struct {
 	todos  map[string]bool
 	repeat repetition
 	absent []absence
-	table  match.Text
+	// One shell call is read at a time, and each reuses these.
+	shell shellCall
+	table match.Text
 }
 
 // Analyze labels a session's calls and weighs its claims.

@@ -49,7 +49,7 @@ func main() {
 // tuneCollector lets the heap grow by half and 24 MiB between collections.
 // The default, to double, collects a small heap too often and a large one too late.
 func tuneCollector() {
-	const percent, slack, smallest = 50, 24 << 20, 4 << 20
+	const percent, slack, smallest = 50, 28 << 20, 10 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(percent + int(100*slack/max(live[0].Value.Uint64(), smallest)))

@@ -2,23 +2,33 @@ package shell
 
 import (
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxPlain is the longest script that parsePlain tries.
+// maxPlain is the longest script that a plainParser tries.
 const maxPlain = 1000
 
-// parsePlain reads the commonest kind of script, far more cheaply than the parser:
+type plainParser struct {
+	rest string
+	// words and args hold the tree's leaves, and are reused for the next script.
+	words []fixedWord
+	args  []*syntax.Word
+}
+
+var plainParsers = sync.Pool{New: func() any { return new(plainParser) }}
+
+// parse reads the commonest kind of script, far more cheaply than the parser:
 // one line of words with nothing to expand, joined by &&, || and |. For anything
-// else it returns nil. Its tree is only good for the walker.
-func parsePlain(script string) *syntax.Stmt {
+// else it returns nil. Its tree is only good for the walker, until the next call.
+func (p *plainParser) parse(script string) *syntax.Stmt {
 	for i := range len(script) {
 		if i == maxPlain || script[i] < ' ' || script[i] > '~' {
 			return nil
 		}
 	}
-	p := plainParser{rest: script}
+	p.rest, p.words, p.args = script, p.words[:0], p.args[:0]
 	stmt := p.pipeline()
 	for stmt != nil && p.rest != "" {
 		switch {
@@ -32,8 +42,6 @@ func parsePlain(script string) *syntax.Stmt {
 	}
 	return stmt
 }
-
-type plainParser struct{ rest string }
 
 func (p *plainParser) take(prefix string) (found bool) {
 	p.rest, found = strings.CutPrefix(p.rest, prefix)
@@ -56,21 +64,21 @@ func (p *plainParser) pipeline() *syntax.Stmt {
 }
 
 func (p *plainParser) command() *syntax.Stmt {
-	call := &syntax.CallExpr{Args: make([]*syntax.Word, 0, 4)}
+	first := len(p.args)
 	for {
-		if p.rest = strings.TrimLeft(p.rest, " "); len(call.Args) > 0 {
+		if p.rest = strings.TrimLeft(p.rest, " "); len(p.args) > first {
 			if p.rest == "" || p.rest[0] == '&' || p.rest[0] == '|' {
-				return &syntax.Stmt{Cmd: call}
+				return &syntax.Stmt{Cmd: &syntax.CallExpr{Args: p.args[first:]}}
 			}
 			if p.takeWord("2>&1") || p.takeWord("2>/dev/null") {
 				continue // They touch no file.
 			}
 		}
 		value, ok := p.word()
-		if !ok || len(call.Args) == 0 && !isProgram(value) {
+		if !ok || len(p.args) == first && !isProgram(value) {
 			return nil
 		}
-		call.Args = append(call.Args, fixedWord(value))
+		p.add(value)
 	}
 }
 
@@ -113,13 +121,16 @@ func isProgram(word string) bool {
 	return !syntax.IsKeyword(word) && word != "elif" && !strings.Contains(word, "=")
 }
 
-// fixedWord makes a word with one allocation.
-func fixedWord(value string) *syntax.Word {
-	w := new(struct {
-		word  syntax.Word
-		parts [1]syntax.WordPart
-		text  syntax.SglQuoted
-	})
-	w.text.Value, w.parts[0], w.word.Parts = value, &w.text, w.parts[:]
-	return &w.word
+// fixedWord is all the nodes of a word with nothing to expand.
+type fixedWord struct {
+	word  syntax.Word
+	parts [1]syntax.WordPart
+	text  syntax.SglQuoted
+}
+
+func (p *plainParser) add(value string) {
+	p.words = append(p.words, fixedWord{text: syntax.SglQuoted{Value: value}})
+	w := &p.words[len(p.words)-1]
+	w.parts[0], w.word.Parts = &w.text, w.parts[:]
+	p.args = append(p.args, &w.word)
 }

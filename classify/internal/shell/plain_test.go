@@ -12,7 +12,7 @@ func FuzzPlainAgreesWithTheParser(f *testing.F) {
 	for _, script := range []string{
 		"go test ./... 2>&1 | tail -5", `cd a && grep -rn "x y" --include='*.go' . 2>/dev/null | sort | head || echo ''`, "a || b | c && rm ~/x",
 	} {
-		if parsePlain(script) == nil {
+		if new(plainParser).parse(script) == nil {
 			f.Errorf("%q is plain, but goes to the parser", script)
 		}
 		f.Add(script)
@@ -24,7 +24,7 @@ func FuzzPlainAgreesWithTheParser(f *testing.F) {
 		f.Add("a | " + word + " b")
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		stmt := parsePlain(script)
+		stmt := new(plainParser).parse(script)
 		if stmt == nil {
 			return
 		}

@@ -101,7 +101,9 @@ type walker struct {
 }
 
 func (w *walker) script(script string) bool {
-	if stmt := parsePlain(script); stmt != nil {
+	plain, _ := plainParsers.Get().(*plainParser)
+	defer plainParsers.Put(plain)
+	if stmt := plain.parse(script); stmt != nil {
 		w.statement(stmt, false)
 		return true
 	}
