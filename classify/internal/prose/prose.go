@@ -81,7 +81,8 @@ func sentences(message string) iter.Seq2[string, string] {
 
 func isItem(line string) bool {
 	marker, _, _ := strings.Cut(line, " ")
-	return line[0] == '|' || marker == "-" || marker == "*" || len(marker) > 1 && strings.Contains(".)", strings.TrimLeft(marker, "0123456789"))
+	afterNumber := strings.TrimLeft(marker, "0123456789")
+	return line[0] == '|' || marker == "-" || marker == "*" || len(marker) > 1 && (afterNumber == "." || afterNumber == ")")
 }
 
 func isTableHeader(line, rest string) bool {
