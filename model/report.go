@@ -2,9 +2,11 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/benchtui/benchtui/internal/parallel"
 	"github.com/benchtui/benchtui/internal/words"
 	"github.com/benchtui/benchtui/transcript"
 )
@@ -85,13 +87,10 @@ func (r *Report) fromRuns() {
 		}
 	}
 	r.K = usualReplays(c.Runs)
-	for _, runs := range byArm {
-		r.Arms = append(r.Arms, r.summarizeArm(runs))
-	}
+	r.Arms, r.Comparisons = make([]*Arm, len(byArm)), make([]*Comparison, max(0, len(byArm)-1))
+	parallel.Each(context.Background(), len(r.Arms), func(i int) { r.Arms[i] = r.summarizeArm(byArm[i]) })
 	r.baselineFirst()
-	for i := 1; i < len(r.Arms); i++ {
-		r.Comparisons = append(r.Comparisons, r.compare(r.Arms[i], r.Arms[0]))
-	}
+	parallel.Each(context.Background(), len(r.Comparisons), func(i int) { r.Comparisons[i] = r.compare(r.Arms[i+1], r.Arms[0]) })
 	r.FalseGreens = filter(c.Runs, (*Run).FalseGreen)
 	for _, run := range c.Runs {
 		for i := 0; len(run.Notes) > 0 && i < len(run.Turns()); i++ {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -21,6 +20,7 @@ const maxRereads = 5
 
 func rereads(runs []*Run) []Reread {
 	type sums struct {
+		name                   string
 		tokens, perTurn, later float64
 		runs                   []*Run
 	}
@@ -31,26 +31,31 @@ func rereads(runs []*Run) []Reread {
 		}
 		perToken, kept := run.part(run.Trace.rereadRate).Value, turnsKept(run.Turns())
 		for _, read := range run.Trace.Facts.Reads {
-			if files[read.Name] == nil {
-				files[read.Name] = new(sums)
-			}
 			s, tokens := files[read.Name], float64(read.Bytes)/bytesPerToken
+			if s == nil {
+				s = &sums{name: read.Name}
+				files[read.Name] = s
+			}
 			s.tokens, s.perTurn, s.later = s.tokens+tokens, s.perTurn+tokens*perToken, s.later+tokens*perToken*float64(kept[read.Turn-1])
 			if len(s.runs) == 0 || s.runs[len(s.runs)-1] != run {
 				s.runs = append(s.runs, run)
 			}
 		}
 	}
-	names := slices.SortedFunc(maps.Keys(files), func(a, b string) int {
-		return cmp.Or(cmp.Compare(files[b].later, files[a].later), strings.Compare(a, b))
-	})
+	// Of tens of thousands of files, only the dearest few are put in order.
+	var dearest []*sums
+	for _, s := range files {
+		at, _ := slices.BinarySearchFunc(dearest, s, func(a, b *sums) int {
+			return cmp.Or(cmp.Compare(b.later, a.later), strings.Compare(a.name, b.name))
+		})
+		dearest = slices.Insert(dearest, at, s)[:min(len(dearest)+1, maxRereads)]
+	}
 	list := []Reread{}
-	for _, name := range names[:min(len(names), maxRereads)] {
-		s := files[name]
+	for _, s := range dearest {
 		each := func(sum float64) Figure {
 			return Figure{Value: sum / float64(len(s.runs)), Basis: Estimated, Runs: s.runs, Of: len(runs)}
 		}
-		list = append(list, Reread{name, each(s.tokens), each(s.perTurn), each(s.later)})
+		list = append(list, Reread{s.name, each(s.tokens), each(s.perTurn), each(s.later)})
 	}
 	return list
 }

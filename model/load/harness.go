@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchtui/benchtui/internal/parallel"
 	"github.com/benchtui/benchtui/model"
 )
 
@@ -86,10 +88,29 @@ func (l *listing) streams(r *root) map[model.Address]string {
 			found[at] = path.Join("tasks", task, arm, name)
 		}
 	}
-	for _, task := range l.folders(r, "tasks") {
-		for _, arm := range l.folders(r, path.Join("tasks", task)) {
-			for _, f := range l.readDir(r, path.Join("tasks", task, arm)) {
-				add(task, arm, f.Name())
+	// The first screen waits for thousands of folders, so each task is listed apart, on any core.
+	type armFile struct{ arm, name string }
+	type listed struct {
+		listing
+		files []armFile
+	}
+	tasks := l.folders(r, "tasks")
+	parts := make([]listed, len(tasks))
+	parallel.Each(context.Background(), len(tasks), func(i int) {
+		part := &parts[i]
+		for _, arm := range part.folders(r, path.Join("tasks", tasks[i])) {
+			for _, f := range part.readDir(r, path.Join("tasks", tasks[i], arm)) {
+				part.files = append(part.files, armFile{arm, f.Name()})
+			}
+		}
+	})
+	for i, part := range parts {
+		for _, f := range part.files {
+			add(tasks[i], f.arm, f.name)
+		}
+		for _, p := range part.problems {
+			if !slices.Contains(l.problems, p) {
+				l.problems = append(l.problems, p)
 			}
 		}
 	}
