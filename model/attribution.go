@@ -113,11 +113,12 @@ func attribute(c *Campaign, arm, base *Arm) Attribution {
 	keys := slices.SortedFunc(maps.Keys(turns.byActivity), func(a, b activityKey) int {
 		return cmp.Or(strings.Compare(a.category, b.category), strings.Compare(a.activity, b.activity))
 	})
+	ours, theirs := paymentsOf(turns.ours), paymentsOf(turns.theirs)
 	cause := func(id string, key activityKey, keys []activityKey) Cause {
 		row := Cause{ID: id, Turns: turns.figure(keys), Cost: cost.figure(keys), Seconds: seconds.figure(keys), Basis: turns.basis}
-		row.Turns.Runs, row.Turns.Of = payers(turns.ours, key), len(arm.Runs)
+		row.Turns.Runs, row.Turns.Of = payers(ours[key]), len(arm.Runs)
 		if saved := row.Turns.Value < 0 && row.Cost.Value <= 0; saved && base != nil { // It is the baseline's runs that show a saving.
-			row.Turns.Runs, row.Turns.Of = payers(slices.Concat(turns.ours, turns.theirs), key), len(arm.Runs)+len(base.Runs)
+			row.Turns.Runs, row.Turns.Of = payers(slices.Concat(ours[key], theirs[key])), len(arm.Runs)+len(base.Runs)
 		}
 		return row
 	}
@@ -156,17 +157,38 @@ func bySize(a, b Cause) int {
 	return cmp.Or(cmp.Compare(size(b.Cost), size(a.Cost)), cmp.Compare(size(b.Turns), size(a.Turns)))
 }
 
-// payers lists the runs that spent anything on key, those that paid most first.
-func payers(runs []*Run, key activityKey) []*Run {
-	paid := sampleOf(runs, func(r *Run) Figure {
-		spent, cost := r.SpentOn(key.category, key.activity)
-		if spent.Turns == 0 {
-			return Figure{}
+type payment struct {
+	run    *Run
+	amount float64
+}
+
+// paymentsOf lists what each run paid for each activity, each category, and in all.
+func paymentsOf(runs []*Run) map[activityKey][]payment {
+	payments := map[activityKey][]payment{}
+	for _, run := range runs {
+		cost := run.part(1)
+		for _, s := range run.spends {
+			amount := s.costShare * cost.Value
+			if !cost.Known() {
+				amount = s.Turns * 1e-9 // After any run that has a cost.
+			}
+			for _, key := range [...]activityKey{{s.Category, s.Activity}, {category: s.Category}, {}} {
+				if list := payments[key]; len(list) > 0 && list[len(list)-1].run == run {
+					list[len(list)-1].amount += amount
+				} else {
+					payments[key] = append(list, payment{run, amount})
+				}
+			}
 		}
-		return cost.or(measured(spent.Turns * 1e-9))
-	})
-	if len(paid.runs) == 0 {
-		return nil
 	}
-	return paid.runs
+	return payments
+}
+
+// payers puts the runs that paid most first.
+func payers(payments []payment) (runs []*Run) {
+	slices.SortStableFunc(payments, func(a, b payment) int { return cmp.Compare(b.amount, a.amount) })
+	for _, p := range payments {
+		runs = append(runs, p.run)
+	}
+	return runs
 }

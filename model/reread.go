@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/benchtui/benchtui/classify"
 )
 
 // Reread is a file that stays in the context once read, and is paid for on every later turn.
@@ -22,38 +24,40 @@ func rereads(runs []*Run) []Reread {
 	type sums struct {
 		name                   string
 		tokens, perTurn, later float64
-		runs                   []*Run
 	}
-	files := map[string]*sums{}
-	for _, run := range runs {
-		if !run.attributable() || !run.part(1).Known() {
-			continue
-		}
+	counted := filter(runs, func(r *Run) bool { return r.attributable() && r.part(1).Known() })
+	index, files := make(map[string]int, len(runs)), []sums(nil)
+	for _, run := range counted {
 		perToken, kept := run.part(run.Trace.rereadRate).Value, turnsKept(run.Turns())
 		for _, read := range run.Trace.Facts.Reads {
-			s, tokens := files[read.Name], float64(read.Bytes)/bytesPerToken
-			if s == nil {
-				s = &sums{name: read.Name}
-				files[read.Name] = s
+			at, known := index[read.Name]
+			if !known {
+				at, index[read.Name], files = len(files), len(files), append(files, sums{name: read.Name})
 			}
+			s, tokens := &files[at], float64(read.Bytes)/bytesPerToken
 			s.tokens, s.perTurn, s.later = s.tokens+tokens, s.perTurn+tokens*perToken, s.later+tokens*perToken*float64(kept[read.Turn-1])
-			if len(s.runs) == 0 || s.runs[len(s.runs)-1] != run {
-				s.runs = append(s.runs, run)
-			}
 		}
 	}
 	// Of tens of thousands of files, only the dearest few are put in order.
-	var dearest []*sums
+	var dearest []sums
 	for _, s := range files {
-		at, _ := slices.BinarySearchFunc(dearest, s, func(a, b *sums) int {
-			return cmp.Or(cmp.Compare(b.later, a.later), strings.Compare(a.name, b.name))
+		at, _ := slices.BinarySearchFunc(dearest, s, func(a, b sums) int {
+			if a.later == b.later {
+				return strings.Compare(a.name, b.name)
+			}
+			return cmp.Compare(b.later, a.later)
 		})
-		dearest = slices.Insert(dearest, at, s)[:min(len(dearest)+1, maxRereads)]
+		if at < maxRereads {
+			dearest = slices.Insert(dearest, at, s)[:min(len(dearest)+1, maxRereads)]
+		}
 	}
 	list := []Reread{}
 	for _, s := range dearest {
+		readers := filter(counted, func(r *Run) bool {
+			return slices.ContainsFunc(r.Trace.Facts.Reads, func(read classify.Read) bool { return read.Name == s.name })
+		})
 		each := func(sum float64) Figure {
-			return Figure{Value: sum / float64(len(s.runs)), Basis: Estimated, Runs: s.runs, Of: len(runs)}
+			return Figure{Value: sum / float64(len(readers)), Basis: Estimated, Runs: readers, Of: len(runs)}
 		}
 		list = append(list, Reread{s.name, each(s.tokens), each(s.perTurn), each(s.later)})
 	}

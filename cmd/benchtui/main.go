@@ -46,7 +46,7 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// tuneCollector lets the heap grow by half and 24 MiB between collections.
+// tuneCollector lets the heap grow by half and 28 MiB between collections.
 // The default, to double, collects a small heap too often and a large one too late.
 func tuneCollector() {
 	const percent, slack, smallest = 50, 28 << 20, 10 << 20
