@@ -35,11 +35,14 @@ func (c *Campaign) Find(address string) (*Run, int, error) {
 	all := slices.Concat(c.Runs, c.Running)
 	i := slices.IndexFunc(all, func(r *Run) bool { return r.ref == ref || ref == "" && len(all) == 1 })
 	if i < 0 {
-		example := "TASK:ARM:RUN"
+		example, missing := "TASK:ARM:RUN", fmt.Sprintf("no run %q", ref)
+		if ref == "" {
+			missing = "say which run"
+		}
 		if near := slices.IndexFunc(all, func(r *Run) bool { return strings.HasPrefix(ref+":", r.Task+":") }); len(all) > 0 {
 			example = all[max(near, 0)].ref
 		}
-		return nil, 0, fmt.Errorf("no run %q; an address looks like %s or %s@1, and `benchtui runs` lists them", ref, example, example)
+		return nil, 0, fmt.Errorf("%s; an address looks like %s or %s@1, and `benchtui runs` lists them", missing, example, example)
 	}
 	return all[i], turn, all[i].CheckTurn(turn)
 }

@@ -96,7 +96,7 @@ type GreenCount struct {
 func (r *Report) summarizeArm(runs []*Run) *Arm {
 	a := &Arm{Name: runs[0].Arm, Runs: runs, RunCount: len(runs), Cells: map[string][]*Run{}, Tasks: map[string]Tally{}}
 	for _, run := range runs {
-		if a.Cells[run.Task] = append(a.Cells[run.Task], run); run.Transcript != "" {
+		if a.Cells[run.Task] = append(a.Cells[run.Task], run); run.Trace != nil || run.Transcript != "" && r.Campaign.Unread > 0 {
 			a.Transcripts++
 		}
 	}

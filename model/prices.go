@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/internal/tomlfile"
 	"github.com/benchtui/benchtui/transcript"
 )
@@ -87,6 +88,7 @@ var modelSuffix = regexp.MustCompile(`\[.*\]|[-@]20\d\d-?\d\d-?\d\d|-v\d+:\d+|-l
 // shortModel strips the provider, date and context suffix from a model's id.
 // It runs for each row of a campaign, so the regexp is kept for what needs it.
 func shortModel(id string) string {
+	id = safe.Line(id)
 	id = strings.ToLower(id[strings.LastIndexByte(id, '/')+1:])
 	if at := strings.LastIndex(id, "claude-"); at >= 0 {
 		id = id[at+len("claude-"):]

@@ -71,23 +71,28 @@ func (o Output) run(ctx context.Context, root *explorer.Root) error {
 	return errors.Join(err, root.Err())
 }
 
-// show writes a page, or opens it in the explorer over the sources that hold its runs.
-func (o Output) show(ctx context.Context, title string, page doc.Page, sources ...*load.Source) error {
+// show writes a page, or opens it in the explorer over the campaigns that hold its runs.
+func (o Output) show(ctx context.Context, title string, page doc.Page, behind ...Exploration) error {
 	if o.Format != "explore" {
 		return o.page(page)
 	}
-	return o.run(ctx, explorer.OfPage(o.terminal(), title, page, sources))
+	var campaigns []explorer.Campaign
+	for _, e := range behind {
+		campaigns = append(campaigns, explorer.Campaign{Source: e.Source, Command: e.Command})
+	}
+	return o.run(ctx, explorer.OfPage(o.terminal(), title, page, campaigns))
 }
 
 // Trend shows a series of campaigns: explore, text, md, csv or json.
-func (o Output) Trend(ctx context.Context, t *model.Trend, sources []*load.Source) error {
+// Behind gives each one's Source and Command, so that its runs can be opened.
+func (o Output) Trend(ctx context.Context, t *model.Trend, behind []Exploration) error {
 	switch o.Format {
 	case "json":
 		return o.json(t)
 	case "csv":
 		return o.trendCSV(t)
 	}
-	return o.show(ctx, "trend", pages.Trend(t), sources...)
+	return o.show(ctx, "trend", pages.Trend(t), behind...)
 }
 
 // Health shows session health: explore, text, md or json.

@@ -76,7 +76,11 @@ func (o Output) Report(r *model.Report, groups []*model.Report) error {
 			Groups []*model.Report `json:"groups,omitempty"`
 		}{r, groups})
 	case groups != nil:
-		return o.page(pages.Breakdown(groups, pages.Report))
+		var p doc.Page
+		for _, group := range groups {
+			p.Append(pages.Report(group))
+		}
+		return o.page(p)
 	}
 	return o.page(pages.Report(r))
 }

@@ -41,7 +41,8 @@ type app struct {
 	rules                                               []string
 	ascii, follow                                       bool
 
-	sources []*load.Source
+	// opened has each source, with the command that opens it again.
+	opened []ui.Exploration
 }
 
 func (a *app) commonFlags(root *cobra.Command) {
@@ -58,8 +59,8 @@ func (a *app) commonFlags(root *cobra.Command) {
 }
 
 func (a *app) close() {
-	for _, source := range a.sources {
-		source.Close()
+	for _, e := range a.opened {
+		e.Source.Close()
 	}
 }
 
@@ -124,7 +125,7 @@ func (a *app) open(paths []string) (source *load.Source, err error) {
 		source, err = load.Open(paths, opts)
 	}
 	if err == nil {
-		a.sources = append(a.sources, source)
+		a.opened = append(a.opened, ui.Exploration{Source: source, Command: a.reopening(paths)})
 	}
 	return source, err
 }
@@ -196,7 +197,9 @@ func (a *app) campaign(ctx context.Context, paths []string) (*model.Campaign, er
 		return nil, err
 	}
 	if lender != nil {
-		c = c.Borrowing(a.baseline, lender.Snapshot())
+		if c = c.Borrowing(a.baseline, lender.Snapshot()); c.Borrowed == "" {
+			return nil, fmt.Errorf("%s has no run of %s on these tasks to lend", a.baselineFrom, a.baseline)
+		}
 	}
 	a.baseline, err = c.Baseline(a.baseline)
 	return c, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchtui/benchtui/internal/fixture"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 	"github.com/benchtui/benchtui/model/notes"
@@ -57,4 +58,15 @@ func TestCorrectionsAreSaidWhereverTheyCount(t *testing.T) {
 		benchtui(t, "report", path).prints("include a reviewer's corrections")
 		benchtui(t, "check", path, "--arm", "kit", "--require", "runs > 0").prints("include a reviewer's corrections")
 	}
+}
+
+func TestOnlyTranscriptsThatWereReadCount(t *testing.T) {
+	var c fixture.Campaign
+	c.Run("t", "nu", true).Say("Done.")
+	c.Run("t", "nu", true).Say("Done.")
+	files := c.FS()
+	files["tasks/t/nu/run0.stream.jsonl"].Data = nil
+	second := files["tasks/t/nu/run1.stream.jsonl"]
+	second.Data = bytes.Replace(second.Data, []byte(`"total_cost_usd":`), []byte(`"total_cost_usd":-`), 1)
+	benchtui(t, "report", onDisk(t, files)).exits(exitOK).prints("2 runs, 1 transcript", "✓· ✓").warns("run0.stream.jsonl", "run1.stream.jsonl:3: the cost is negative")
 }

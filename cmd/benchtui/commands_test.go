@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -30,7 +31,7 @@ func TestDemoSaysThatItIsSynthetic(t *testing.T) {
 
 func TestReportFormats(t *testing.T) {
 	benchtui(t, "report", "demo", "--format", "md").exits(exitOK).prints("### Findings", "| kit's extra, per run | turns |")
-	benchtui(t, "report", "demo", "--by", "language").exits(exitOK).prints("━━ go", "━━ python")
+	benchtui(t, "report", "demo", "--by", "language").exits(exitOK).prints("go: 18 runs", "python: 18 runs")
 	benchtui(t, "report", "demo", "--baseline", "ecc").exits(exitOK).prints("nu's extra", "against ecc")
 }
 
@@ -97,6 +98,8 @@ func TestMemoryWritesOnlyWithApply(t *testing.T) {
 	benchtui(t, "memory", "record", brain, state, "--apply").exits(exitOK).prints("Nothing to change")
 	benchtui(t, "memory", "promote", brain, "--apply").exits(exitOK).prints("association", "Wrote")
 	benchtui(t, "memory", brain).exits(exitOK).prints("graduated")
+	unscored := onDisk(t, fstest.MapFS{"agent-memory/a/p/kpi.yml": {Data: []byte("stack: go\nvalidations: 3\nkpi_score: NaN\n")}})
+	benchtui(t, "memory", unscored).exits(exitOK).prints("ready")
 	benchtui(t, "memory", "index", brain, "--db", filepath.Join(brain, "brain.db")).exits(exitOK).prints("patterns indexed")
 }
 
@@ -122,6 +125,10 @@ func TestMistakesSayWhatToType(t *testing.T) {
 		{[]string{"report", "demo", "--format", "xml"}, "use text, md, json"},
 		{[]string{"report", "demo", "--baseline", "bare"}, "nu"},
 		{[]string{"runs", "demo", "--where", "falsegreen"}, "false_green"},
+		{[]string{"show", "demo"}, "say which run"},
+		{[]string{"rules", "--rules", writeFile(t, "deep.toml", "# [\nb = ']'\na = "+strings.Repeat("[", 1<<20))}, "deep.toml:3: nested deeper"},
+		{[]string{"report", "demo", "--prices", writeFile(t, "dots.toml", strings.Repeat("a.", 1<<20)+"a = 1")}, "nested deeper"},
+		{[]string{"report", writeFile(t, "results.jsonl", `{"task_id": "t", "arm": "kit"}`), "--baseline-from", "demo"}, "no run of nu on these tasks"},
 		{[]string{"runs", "demo", "--where", `arm == "kitt"`}, "nu, ecc, kit"},
 		{[]string{"show", "demo", "go/merge-intervals"}, "go/merge-intervals:nu:0@1"},
 		{[]string{"show", "demo", falseGreen + "@99"}, "has no turn 99"},

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -169,7 +169,7 @@ func (a *app) followAsText(ctx context.Context, paths []string, where string) er
 			return out.Report(report, nil)
 		}
 		if news := fmt.Sprint(len(c.Runs), len(report.Findings)); news != told {
-			if told, err = news, errors.Join(a.say("%s %s", strings.Repeat("-", 8), time.Now().Format(time.TimeOnly)), out.Progress(report)); err != nil {
+			if told, err = news, cmp.Or(a.say("%s %s", strings.Repeat("-", 8), time.Now().Format(time.TimeOnly)), out.Progress(report)); err != nil {
 				return err
 			}
 		}

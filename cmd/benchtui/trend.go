@@ -31,7 +31,9 @@ A campaign without the baseline arm borrows it from the nearest one that has it.
 				return err
 			}
 			if names[i] = campaigns[i].Name; lender != nil && !slices.Contains(campaigns[i].Arms(), a.baseline) {
-				campaigns[i] = campaigns[i].Borrowing(a.baseline, lender.Snapshot())
+				if campaigns[i] = campaigns[i].Borrowing(a.baseline, lender.Snapshot()); campaigns[i].Borrowed == "" {
+					a.warn("%s has no run of %s on the tasks of %s to lend", a.baselineFrom, a.baseline, path)
+				}
 			}
 		}
 		for i, name := range names {
@@ -43,7 +45,7 @@ A campaign without the baseline arm borrows it from the nearest one that has it.
 		if err != nil {
 			return err
 		}
-		return a.output(*format).Trend(c.Context(), trend, a.sources)
+		return a.output(*format).Trend(c.Context(), trend, a.opened)
 	}
 	return c
 }

@@ -16,7 +16,7 @@ func Fold(s string) string { return strings.Trim(plain.Replace(strings.ToLower(s
 func Missing(s string) bool {
 	s = Fold(s)
 	return strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">") || slices.Contains([]string{
-		"", "n/a", "na", "n.a.", "n/d", "null", "nil", "-", "–", "—", "?", "~", "unknown", "inconnu", "non mesure", "not measured", "yyyy-mm-dd",
+		"", "n/a", "na", "n.a.", "n/d", "null", "nil", "nan", ".nan", "-", "–", "—", "?", "~", "unknown", "inconnu", "non mesure", "not measured", "yyyy-mm-dd",
 	}, s)
 }
 

@@ -106,7 +106,7 @@ func TestEachFileIsCheckedAlone(t *testing.T) {
 	archive := open(t, zipOf(t, manifest("good", "changed", "gone", "bomb"), member{name: "good", content: "text"}, member{name: "changed", content: "test"},
 		member{name: "added", content: "text"}, member{name: "bomb", content: "more than it declares", size: 4}))
 	for name, want := range map[string]string{"good": "<nil>", "changed": "checksum does not match", "added": "does not list it", "bomb": "not a valid zip"} {
-		if _, err := fs.ReadFile(archive, name); !strings.Contains(fmt.Sprint(err), want) {
+		if data, err := fs.ReadFile(archive, name); !strings.Contains(fmt.Sprint(err), want) || err != nil && len(data) > 0 {
 			t.Errorf("%s: got %v, want %s", name, err, want)
 		}
 	}

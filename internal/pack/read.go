@@ -9,10 +9,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/benchtui/benchtui/internal/textio"
@@ -64,11 +64,13 @@ type Entry struct {
 	SHA256 string `json:"sha256"`
 }
 
-// Archive is an open pack. Reading a file to its end checks it against the manifest.
+// Archive is an open pack. Reading a file first checks it against the manifest.
 type Archive struct {
 	Manifest
 	zip  *zip.ReadCloser
 	sums map[string]string
+	// sound holds the names that have been verified.
+	sound sync.Map
 }
 
 // Open opens a pack without unpacking it.
@@ -162,23 +164,40 @@ func (a *Archive) Open(name string) (fs.File, error) {
 	if _, isFolder := f.(fs.ReadDirFile); isFolder {
 		return f, nil
 	}
-	return &checked{File: f, hash: sha256.New(), want: a.sums[name]}, nil
+	return &checked{File: f, verify: sync.OnceValue(func() error { return a.verify(name) })}, nil
 }
 
+// checked gives no byte of a file until all of it has matched the manifest.
 type checked struct {
 	fs.File
-	hash hash.Hash
-	want string
+	verify func() error
 }
 
 func (c *checked) Read(p []byte) (int, error) {
-	if c.want == "" {
-		return 0, errors.New("the pack's manifest does not list it")
+	if err := c.verify(); err != nil {
+		return 0, err
 	}
-	n, err := c.File.Read(p)
-	c.hash.Write(p[:n])
-	if errors.Is(err, io.EOF) && hex.EncodeToString(c.hash.Sum(nil)) != c.want {
-		err = errors.New("its checksum does not match the pack's manifest, so it was changed or damaged")
+	return c.File.Read(p)
+}
+
+func (a *Archive) verify(name string) error {
+	if _, sound := a.sound.Load(name); sound {
+		return nil
+	} else if a.sums[name] == "" {
+		return errors.New("the pack's manifest does not list it")
 	}
-	return n, err
+	f, err := a.zip.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != a.sums[name] {
+		return errors.New("its checksum does not match the pack's manifest, so it was changed or damaged")
+	}
+	a.sound.Store(name, true)
+	return nil
 }

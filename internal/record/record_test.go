@@ -72,7 +72,7 @@ func TestWhereKeepsOnlyWhatIsKnownToMatch(t *testing.T) {
 		"transcript == nil":            "go/b:kit:0 go/b:kit:1",
 		`"truncated" in flags`:         "go/b:nu:0",
 		`green.evidence != "verified"`: "go/a:kit:0",
-		`task == "absent"`:              "",
+		`task == "absent"`:             "",
 	} {
 		kept, err := record.Where(c, condition)
 		if err != nil {

@@ -23,6 +23,9 @@ var typeMistake = regexp.MustCompile(`^toml: line (\d+) \(last key "(.*?)"\): (.
 // Decode fills into from text. An unknown key is a mistake.
 func Decode(name, text string, into any) (*File, error) {
 	f := &File{Name: name, lines: strings.Split(text, "\n")}
+	if at := tooDeep(text); at >= 0 {
+		return nil, f.Errorf(1+strings.Count(text[:at], "\n"), "nested deeper than the limit of %d levels", maxDepth)
+	}
 	meta, err := toml.Decode(text, into)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		return nil, f.Errorf(f.lineOfQuoted(syntax.Message, syntax.Position.Line), "%s", syntax.Message)

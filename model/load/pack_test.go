@@ -183,7 +183,7 @@ func TestAChangedPackSaysWhichFile(t *testing.T) {
 	var data bytes.Buffer
 	z := zip.NewWriter(&data)
 	must(t, errors.Join(z.AddFS(os.DirFS(content.write(t))), z.Close()))
-	want(t, read(t, filepath.Join(files{"no-ending": data.String()}.write(t), "no-ending")), workspaceRuns, "selection.json: in the manifest, but missing", "checksum does not match")
+	want(t, read(t, filepath.Join(files{"no-ending": data.String()}.write(t), "no-ending")), strings.Replace(workspaceRuns, "kit:0✗3", "kit:0✗–", 1), "selection.json: in the manifest, but missing", "checksum does not match")
 }
 
 func TestOwnsGuardsWhatWasRead(t *testing.T) {

@@ -27,7 +27,11 @@ type bill struct {
 
 func (r *reader) result(rec jsonl.Record) {
 	b := &r.bill
-	cost := rec.Any("total_cost_usd", "cost_usd").Amount()
+	written := rec.Any("total_cost_usd", "cost_usd")
+	cost := written.Amount()
+	if _, isNumber := written.Float(); isNumber && cost == nil {
+		r.session.Problems = append(r.session.Problems, transcript.Problem{Line: rec.Line, Message: "the cost is negative or absurdly large; it is taken as unknown"})
+	}
 	if cost != nil && b.cost != nil && *cost < *b.cost {
 		b.endProcess()
 	}

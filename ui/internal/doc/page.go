@@ -14,6 +14,8 @@ type Page struct {
 // Block is exactly one of its fields.
 type Block struct {
 	Heading, Text Line
+	// Top makes a Heading stand over those that follow.
+	Top bool
 	// Aside folds what follows a Heading, up to the next, where the format can.
 	Aside bool
 	// Note is a footnote; notes in a row are not spaced apart.

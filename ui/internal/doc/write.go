@@ -47,7 +47,7 @@ func WriteMarkdown(w io.Writer, page Page) error {
 			parts, folded = append(parts, "<details><summary>"+html.EscapeString(block.Heading.String())+"</summary>"), true
 		case block.Heading != nil:
 			unfold()
-			parts = append(parts, "### "+markdown(block.Heading))
+			parts = append(parts, map[bool]string{true: "## ", false: "### "}[block.Top]+markdown(block.Heading))
 		case block.Note != nil:
 			parts = append(parts, "<sub>"+markdown(block.Note)+"</sub>")
 		default:

@@ -12,10 +12,13 @@ import (
 
 	"github.com/benchtui/benchtui/internal/demo"
 	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/health"
 	"github.com/benchtui/benchtui/model/load"
 	"github.com/benchtui/benchtui/ui/internal/doc"
+	"github.com/benchtui/benchtui/ui/internal/pages"
 	"github.com/benchtui/benchtui/ui/internal/screen"
+	"github.com/benchtui/benchtui/ui/internal/theme"
 )
 
 const falseGreen = "go/merge-intervals:kit:0"
@@ -74,6 +77,7 @@ func TestSideBySide(t *testing.T) {
 func TestAComparisonIsNotedAndHandedOn(t *testing.T) {
 	s := exploreAt(t, falseGreen).press("c").shows("Read _grimoire").press("space").lacks("Read _grimoire")
 	page := s.press("n", "d", "w", "the guard went", "enter").shows("Noted on " + falseGreen + "@").press("esc").lacks("▸ 1 persona").press("Y").clipboard()
+	s.press("d", "s").shows("save as").press("esc", "esc", "u").shows("undo the note")
 	for _, want := range []string{"### " + falseGreen, "### go/merge-intervals:nu:", "the guard went", "@@", "<details>"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the comparison lacks %q:\n%s", want, page)
@@ -92,7 +96,7 @@ func TestNotesAndUndo(t *testing.T) {
 		press("m").lacks("✎ marked").
 		press("esc", "esc", "9").shows(falseGreen+"@", "the tidy-up broke it").
 		press("u", "enter").shows("the tidy-up broke it").
-		press("u").shows("remove “the tidy-up broke it”?").press("y", "enter").shows("No note yet")
+		press("u").shows("undo the note “the tidy-up broke it”").press("y", "enter").shows("No note yet")
 }
 
 func TestACorrectionReachesEveryFigure(t *testing.T) {
@@ -124,7 +128,7 @@ func TestHandItOn(t *testing.T) {
 		}
 	}
 	t.Chdir(t.TempDir())
-	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already; replace it?").press("y", "enter").shows("Saved")
+	s.press("s", "enter").shows("Saved go-merge-intervals-kit-0.md").press("s", "enter").shows("is there already; replace it").press("y", "enter").shows("Saved")
 	if saved, err := os.ReadFile("go-merge-intervals-kit-0.md"); string(saved) != story {
 		t.Errorf("saved %q, %v", saved, err)
 	}
@@ -146,6 +150,22 @@ func TestTheCurveTakesAGivenWindow(t *testing.T) {
 	for window, want := range map[int64]string{0: "window unknown", 100_000: "60% prod"} {
 		frame := screen.Frame{Health: health.Options{Window: window}}
 		unstarted(t, Campaign{Source: sourceOf(t, c.FS(), load.Options{}), At: "t:nu:0", Frame: frame}, 80, 24).start().press("C").shows(want, "↓")
+	}
+}
+
+func TestARunOpenedFromATrendCopiesItsOwnCommand(t *testing.T) {
+	source := sourceOf(t, demo.Campaign(), load.Options{})
+	if err := source.ReadAll(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	trend, err := model.NewTrend([]*model.Campaign{source.Snapshot()}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &session{TB: t, inbox: make(chan tea.Msg, 64)}
+	s.root = OfPage(Terminal{Out: &s.out, Theme: theme.Plain(false)}, "trend", pages.Trend(trend), []Campaign{{Source: source, Command: []string{"benchtui", "june"}}})
+	if got := s.shows("cost ratio").press("v").shows("FALSE GREEN").press("y").clipboard(); !strings.HasPrefix(got, "benchtui june --at "+falseGreen+"@") {
+		t.Errorf("copied %q", got)
 	}
 }
 
@@ -173,5 +193,6 @@ func TestFollowHoldsYourPlace(t *testing.T) {
 	s.shows("live", "spent", "2 of ≈2").press("5", "down").shows("▸ ✓ c:nu:0")
 	c.Run("a", "nu", false).Say("All tests pass.")
 	publish()
-	s.awaits("✗ a:nu:0").shows("▸ ✓ c:nu:0").lacks("problem").press("0").awaits("declared green")
+	s.awaits("✗ a:nu:0").shows("▸ ✓ c:nu:0").lacks("problem").press("0").awaits("declared green").
+		press("f", `task == "a"`, "enter").shows("nu 3 of ≈3")
 }

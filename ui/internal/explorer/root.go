@@ -41,6 +41,8 @@ type Root struct {
 	prompt *prompt
 	status screen.Status
 	picked *model.Run
+	// commands reopen each source.
+	commands map[*load.Source][]string
 	// watcher is nil when a page is shown with no campaign behind it.
 	watcher *watcher
 	// waiting counts the commands that a key started; typed holds the keys since.
@@ -53,14 +55,17 @@ type Root struct {
 // answer is the result of a command for which keys wait.
 type answer struct{ tea.Msg }
 
-// OfPage explores one page. Sources hold the runs that its links lead to.
-func OfPage(t Terminal, title string, page doc.Page, sources []*load.Source) *Root {
-	whole := new(model.Campaign)
+// OfPage explores one page. Campaigns hold the runs that its links lead to.
+func OfPage(t Terminal, title string, page doc.Page, campaigns []Campaign) *Root {
+	whole, sources, commands := new(model.Campaign), []*load.Source(nil), map[*load.Source][]string{}
+	for _, c := range campaigns {
+		sources, commands[c.Source] = append(sources, c.Source), c.Command
+	}
 	if len(sources) > 0 {
 		whole = sources[len(sources)-1].Snapshot()
 	}
 	data, _ := screen.NewData(whole, screen.Frame{}, "") // Only a filter can fail.
-	r := &Root{Terminal: t, env: screen.Env{Width: 80, Height: 22, Data: data, Sources: sources}}
+	r := &Root{Terminal: t, commands: commands, env: screen.Env{Width: 80, Height: 22, Data: data, Sources: sources}}
 	r.push(browse.List(&doc.Link{Title: title, Page: func() doc.Page { return page }}))
 	return r
 }

@@ -51,7 +51,7 @@ func (r *Root) route(msg tea.Msg) (awaited []tea.Cmd, free tea.Cmd) {
 	case screen.Picked:
 		r.picked, r.status = msg.Run, screen.Status{Text: "Picked " + msg.Run.Ref() + ". Press c on another run."}
 	case screen.Share:
-		return []tea.Cmd{r.share(msg.Address)}, nil
+		return []tea.Cmd{r.share(msg.Run, msg.Turn)}, nil
 	case screen.Clip:
 		return []tea.Cmd{r.clip(msg)}, nil
 	case screen.Page:
@@ -119,11 +119,12 @@ func (r *Root) broadcast(msg tea.Msg) (cmds []tea.Cmd) {
 	return cmds
 }
 
-func (r *Root) share(address string) tea.Cmd {
-	if r.watcher == nil || r.watcher.Command == nil {
-		return r.clip(screen.Clip{Text: safe.Line(address), What: address})
+func (r *Root) share(run *model.Run, turn int) tea.Cmd {
+	source, _ := r.env.SourceOf(run) // A run that has gone is copied as its address.
+	if r.commands[source] == nil {
+		return r.clip(screen.Clip{Text: safe.Line(run.At(turn)), What: run.At(turn)})
 	}
-	command := safe.Command(append(slices.Clone(r.watcher.Command), "--at", address)...)
+	command := safe.Command(append(slices.Clone(r.commands[source]), "--at", run.At(turn))...)
 	return r.clip(screen.Clip{Text: command, What: command})
 }
 

@@ -61,7 +61,7 @@ func OfCampaign(ctx context.Context, t Terminal, c Campaign) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{Terminal: t, watcher: w, env: screen.Env{Width: 80, Height: 22, Data: data, Sources: []*load.Source{c.Source}}}
+	r := &Root{Terminal: t, watcher: w, commands: map[*load.Source][]string{c.Source: c.Command, c.Lender: c.Command}, env: screen.Env{Width: 80, Height: 22, Data: data, Sources: []*load.Source{c.Source}}}
 	if c.Lender != nil {
 		r.env.Sources = append(r.env.Sources, c.Lender)
 	}

@@ -121,7 +121,7 @@ func Census(r *model.Report) string {
 
 // Report is everything on the first screens, for every arm.
 func Report(r *model.Report) (p doc.Page) {
-	p.Head(r.Name + ": " + Census(r))
+	p.Blocks = []doc.Block{{Heading: doc.Strong.Of(r.Name + ": " + Census(r)), Top: true}}
 	caveats(&p, r.Caveats)
 	for _, f := range r.Findings {
 		if f.Severity == "high" {

@@ -32,7 +32,7 @@ func Memory(b *memory.Brain) (p doc.Page) {
 		p.Say(doc.Warn.Fmt("▲ %s between the files, listed at the end.", words.Count(len(b.Contradictions), "contradiction")))
 	}
 	if len(b.Patterns) == 0 {
-		p.Say(doc.Plain.Of("No pattern was found in DIR/agent-memory/AGENT/PROJECT/. `benchtui memory record DIR CAMPAIGN --apply` adds some."))
+		p.Say(doc.Plain.Of("No pattern was found in the brain's agent-memory folder. `benchtui memory record DIR CAMPAIGN --apply` adds some."))
 	}
 	var t *doc.Table
 	group, explain := "", false

@@ -40,7 +40,7 @@ func Tasks(r *model.Report) (p doc.Page) {
 		row := doc.Row{Key: t.Key(i), Cells: []doc.Cell{name(task)}}
 		for _, arm := range r.Arms {
 			all = append(all, arm.Cells[task]...)
-			row.Cells = append(row.Cells, doc.Cell{Line: replays(arm, task), Link: runsLink(task+":"+arm.Name, arm.Cells[task])})
+			row.Cells = append(row.Cells, doc.Cell{Line: replays(arm, task, r.Campaign.Unread == 0), Link: runsLink(task+":"+arm.Name, arm.Cells[task])})
 		}
 		row.Cells[0].Link = runsLink(task, all)
 		return row
@@ -51,7 +51,7 @@ func Tasks(r *model.Report) (p doc.Page) {
 	return p
 }
 
-func replays(arm *model.Arm, task string) (line doc.Line) {
+func replays(arm *model.Arm, task string, allRead bool) (line doc.Line) {
 	runs := arm.Cells[task]
 	if tally, graded := arm.Tasks[task]; graded && (runs == nil || len(runs) > mostReplays) {
 		return doc.Plain.Of(tally.String())
@@ -67,7 +67,7 @@ func replays(arm *model.Arm, task string) (line doc.Line) {
 			mark = doc.Bad.Of("⚑")
 		case len(run.Flags) > 0 || run.Invalid:
 			mark = doc.Warn.Of("▲")
-		case run.Transcript == "" && arm.Transcripts > 0:
+		case (run.Transcript == "" || allRead && run.Trace == nil) && arm.Transcripts > 0:
 			mark = doc.Dim.Of("·")
 		}
 		line = doc.Join(line, story.Result(run), mark, doc.Space(1))

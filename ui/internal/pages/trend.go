@@ -53,11 +53,12 @@ func Trend(t *model.Trend) (p doc.Page) {
 	var arms []string
 	for i, point := range t.Points {
 		date, holds, baseline := "–", Census(point.Report), doc.Plain.Of(point.Baseline)
+		title := doc.Strong.Of(point.Name)
 		if point.Date != nil {
 			date = *point.Date
 		}
 		if point.ReportOnly {
-			holds = "report.json only"
+			holds, title = "report.json only", doc.Join(title, doc.Dim.Of(" (report)"))
 		}
 		if point.BorrowedFrom != "" {
 			baseline = doc.Join(baseline, doc.Warn.Of(", borrowed from "+point.BorrowedFrom))
@@ -65,7 +66,7 @@ func Trend(t *model.Trend) (p doc.Page) {
 			baseline = doc.Dim.Of("none: one arm only")
 		}
 		link := &doc.Link{Title: point.Name, Runs: point.Campaign.Runs, Page: func() doc.Page { return Report(point.Report) }}
-		list.Add(fmt.Sprint("campaign", i), link, dim("%d", i+1), doc.C(doc.Strong.Of(point.Name)), name(date), name(holds), doc.C(baseline), modelCell(t, i), name(fmt.Sprint(len(point.Findings))))
+		list.Add(fmt.Sprint("campaign", i), link, dim("%d", i+1), doc.C(title), name(date), name(holds), doc.C(baseline), modelCell(t, i), name(fmt.Sprint(len(point.Findings))))
 		for _, arm := range point.Arms {
 			if !slices.Contains(arms, arm.Name) {
 				arms = append(arms, arm.Name)

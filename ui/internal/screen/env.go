@@ -65,8 +65,11 @@ func NewData(whole *model.Campaign, frame Frame, notesFile string) (*Data, error
 	} else {
 		d.Health.Say(doc.Dim.Of("Reading transcripts…"))
 	}
-	if c.Live {
+	if c.Live && c == whole {
 		d.Live = pages.Live(d.Report)
+	} else if c.Live { // Progress against the plan counts every run.
+		d.Live.Say(doc.Dim.Of("The filter does not apply to this tab."))
+		d.Live.Append(pages.Live(model.Summarize(whole, baseline)))
 	}
 	for _, run := range slices.Concat(whole.Runs, whole.Running) {
 		d.byRef[run.Ref()], d.byTask[run.Task] = run, append(d.byTask[run.Task], run)
@@ -147,12 +150,22 @@ func (e *Env) Annotate(run *model.Run, note model.Note, status string) tea.Cmd {
 
 // AskNote prompts for a note on a turn.
 func (e *Env) AskNote(run *model.Run, turn int) tea.Cmd {
-	return Send(Ask{Label: "note", Done: func(text string) tea.Cmd {
+	return Send(Ask{Label: "note on " + run.At(turn), Done: func(text string) tea.Cmd {
 		if text == "" {
 			return nil
 		}
 		return e.Annotate(run, model.Note{Kind: model.NoteText, Turn: turn, Text: text}, "Noted on "+run.At(turn)+".")
 	}})
+}
+
+// RetractAt undoes the latest note on a turn.
+func (e *Env) RetractAt(run *model.Run, turn int) tea.Cmd {
+	for _, note := range slices.Backward(run.Notes) {
+		if note.Turn == turn && !note.Orphaned {
+			return e.Retract(note)
+		}
+	}
+	return Say("No note on this turn. The Notes tab lists them all.")
 }
 
 // Retract undoes a note. It asks first about a written one, which may be someone else's.
@@ -165,7 +178,7 @@ func (e *Env) Retract(note model.Note) tea.Cmd {
 		return Noted{"Undone: " + story.Note(note).String()}
 	}
 	if note.Kind == model.NoteText {
-		return Send(Confirm("remove “"+safe.Clip(note.Text, 40)+"”?", undo))
+		return Send(Confirm("undo the note “"+safe.Clip(note.Text, 40)+"”", undo))
 	}
 	return undo
 }

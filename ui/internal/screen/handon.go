@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/benchtui/benchtui/internal/atomicfile"
+	"github.com/benchtui/benchtui/internal/safe"
 	"github.com/benchtui/benchtui/ui/internal/doc"
 )
 
@@ -36,7 +37,7 @@ func CopyPage(what string, page func() doc.Page) tea.Cmd {
 
 // SavePage asks for a file, named after title at first, and writes a page there as Markdown.
 func SavePage(title string, page func() doc.Page) tea.Cmd {
-	name := strings.Join(strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+	name := strings.Join(strings.FieldsFunc(safe.Line(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
 	return Send(Ask{Label: "save as", Initial: name + ".md", Done: func(file string) tea.Cmd { return save(file, page, false) }})
 }
 
@@ -49,7 +50,7 @@ func save(file string, page func() doc.Page, replace bool) tea.Cmd {
 		// Only Markdown is ever replaced, so that a slip cannot cost a campaign's file.
 		switch err := atomicfile.Write(path, replace, func(w io.Writer) error { return doc.WriteMarkdown(w, page()) }); {
 		case errors.Is(err, fs.ErrExist) && filepath.Ext(path) == ".md":
-			return Confirm(file+" is there already; replace it?", save(file, page, true))
+			return Confirm(file+" is there already; replace it", save(file, page, true))
 		case errors.Is(err, fs.ErrExist):
 			return Fail(errors.New(file + " is there already; choose another name"))
 		case err != nil:

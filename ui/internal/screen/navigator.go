@@ -189,9 +189,9 @@ func (n *Navigator) Update(env *Env, msg tea.Msg) tea.Cmd {
 	case key.Matches(press, Copy):
 		return withRun(n.run(env), "Select a run first.", func(run *model.Run) tea.Msg {
 			if link.Site != nil {
-				return Share{run.At(link.Site.Turn)}
+				return Share{run, link.Site.Turn}
 			}
-			return Share{run.Ref()}
+			return Share{Run: run}
 		})
 	}
 	return nil

@@ -30,6 +30,12 @@ func Key(label, help string, keys ...string) key.Binding {
 	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help))
 }
 
+// Action is a key with what it does.
+type Action struct {
+	key.Binding
+	Do tea.Cmd
+}
+
 // The keys that mean the same on every screen.
 var (
 	Up       = Key("↑ k", "up", "up", "k")
@@ -124,11 +130,11 @@ type (
 	Beside struct{ Run *model.Run }
 	// Picked chooses one side of the next comparison.
 	Picked struct{ Run *model.Run }
-	// Read shows some texts. Note, if set, asks for a note on what they are about.
+	// Read shows some texts. Actions are keys of the screen below that keep working.
 	Read struct {
-		Title  string
-		Sheets []story.Sheet
-		Note   tea.Cmd
+		Title   string
+		Sheets  []story.Sheet
+		Actions []Action
 	}
 	// Search searches every transcript.
 	Search struct{ Query *search.Query }
@@ -143,8 +149,11 @@ type (
 		Text string
 		Bad  bool
 	}
-	// Share copies the command that opens an address.
-	Share struct{ Address string }
+	// Share copies the command that opens a run or a turn.
+	Share struct {
+		Run  *model.Run
+		Turn int
+	}
 	// Clip copies text, which What describes.
 	Clip struct{ Text, What string }
 	// Page opens lines in the user's pager.

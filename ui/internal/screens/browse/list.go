@@ -29,11 +29,15 @@ func (l *list) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
 
 func (l *list) View(env *screen.Env) []doc.Line { return append([]doc.Line{nil}, l.nav.View(env)...) }
 
-func (l *list) Title(*screen.Env) doc.Line {
+func (l *list) Title(env *screen.Env) doc.Line {
 	if l.link.Page != nil {
 		return doc.Strong.Of(l.link.Title)
 	}
-	return doc.Dotted(doc.Strong.Of(l.link.Title), doc.Dim.Of(words.Count(len(l.link.Runs)+len(l.link.Sites), "run")))
+	count := words.Count(len(l.link.Runs)+len(l.link.Sites), "run")
+	if env.Whole.Live {
+		count += " when this list was opened"
+	}
+	return doc.Dotted(doc.Strong.Of(l.link.Title), doc.Dim.Of(count))
 }
 
 func (l *list) Keys(env *screen.Env) []key.Binding {

@@ -132,7 +132,8 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	}
 	c.move(screen.Move(msg, 0))
 	lanes, run := c.lanes, c.lanes[c.shown()].Detail.Run
-	note := env.AskNote(run, c.turn(c.row, c.shown()))
+	turn := c.turn(c.row, c.shown())
+	note, save := env.AskNote(run, turn), screen.SavePage(lanes[0].Detail.Run.Ref()+" and "+lanes[1].Detail.Run.Ref(), c.page)
 	switch {
 	case key.Matches(msg, screen.Left):
 		c.active = 0
@@ -148,19 +149,21 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, screen.Write):
 		return note
 	case key.Matches(msg, screen.Save):
-		return screen.SavePage(lanes[0].Detail.Run.Ref()+" and "+lanes[1].Detail.Run.Ref(), c.page)
+		return save
+	case key.Matches(msg, screen.Undo):
+		return env.RetractAt(run, turn)
 	case key.Matches(msg, screen.CopyAll):
 		return screen.CopyPage("the comparison", c.page)
 	case key.Matches(msg, open):
-		return screen.Send(screen.Open{Link: doc.To(run, c.turn(c.row, c.shown()))})
+		return screen.Send(screen.Open{Link: doc.To(run, turn)})
 	case key.Matches(msg, screen.Green):
 		return screen.Send(screen.Open{Link: doc.To(lanes[c.active].Detail.Run, 0), Green: true})
 	case key.Matches(msg, screen.Copy):
-		return screen.Send(screen.Share{Address: run.At(c.turn(c.row, c.shown()))})
+		return screen.Send(screen.Share{Run: run, Turn: turn})
 	case key.Matches(msg, solution):
 		return func() tea.Msg {
 			if sheets := story.Solutions(lanes[0].Run, lanes[1].Run); sheets != nil {
-				return screen.Read{Title: "the final solutions", Sheets: sheets, Note: note}
+				return screen.Read{Title: "the final solutions", Sheets: sheets, Actions: []screen.Action{{Binding: screen.Write, Do: note}, {Binding: screen.Save, Do: save}}}
 			}
 			return screen.Status{Text: "Neither transcript shows a change to a source file."}
 		}
@@ -228,5 +231,5 @@ func (c *compare) Title(*screen.Env) doc.Line {
 
 func (c *compare) Keys(*screen.Env) []key.Binding {
 	return []key.Binding{next, solution, screen.Write, screen.Save, open, side, another, screen.ScrollDown, screen.ScrollUp, screen.LineDown, screen.LineUp,
-		previous, screen.Green, screen.Copy, screen.CopyAll}
+		previous, screen.Green, screen.Copy, screen.CopyAll, screen.Undo}
 }

@@ -3,6 +3,7 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -20,10 +21,10 @@ var (
 )
 
 type reader struct {
-	title  string
-	sheets []story.Sheet
-	note   tea.Cmd
-	at     int
+	title   string
+	sheets  []story.Sheet
+	actions []screen.Action
+	at      int
 	// lines is the current sheet, wrapped at width.
 	lines      []doc.Line
 	width, top int
@@ -33,7 +34,7 @@ type reader struct {
 
 // New shows at least one sheet.
 func New(read screen.Read) screen.Screen {
-	return &reader{title: read.Title, sheets: read.Sheets, note: read.Note}
+	return &reader{title: read.Title, sheets: read.Sheets, actions: read.Actions}
 }
 
 func (r *reader) wrap(width int) {
@@ -58,6 +59,11 @@ func (r *reader) Update(env *screen.Env, msg tea.Msg) (cmd tea.Cmd) {
 }
 
 func (r *reader) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
+	for _, action := range r.actions {
+		if key.Matches(msg, action.Binding) {
+			return action.Do
+		}
+	}
 	switch r.top += screen.Move(msg, env.Height-2); {
 	case key.Matches(msg, forward):
 		r.top += env.Height - 2
@@ -65,8 +71,6 @@ func (r *reader) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		r.at, r.top, r.width = (r.at+1)%len(r.sheets), 0, 0
 	case key.Matches(msg, earlierSheet):
 		r.at, r.top, r.width = (r.at+len(r.sheets)-1)%len(r.sheets), 0, 0
-	case key.Matches(msg, screen.Write):
-		return r.note
 	case key.Matches(msg, screen.Pager):
 		return screen.Send(screen.Page{Lines: r.sheets[r.at].Lines})
 	case key.Matches(msg, screen.Find):
@@ -117,8 +121,8 @@ func (r *reader) Title(*screen.Env) doc.Line { return doc.Strong.Of(r.title) }
 
 func (r *reader) Keys(*screen.Env) []key.Binding {
 	keys := []key.Binding{forward, screen.Find, screen.Pager, screen.Next, screen.Previous}
-	if r.note != nil {
-		keys = append([]key.Binding{screen.Write}, keys...)
+	for i, action := range r.actions {
+		keys = slices.Insert(keys, i, action.Binding)
 	}
 	if len(r.sheets) > 1 {
 		return append([]key.Binding{nextSheet}, append(keys, earlierSheet)...)

@@ -26,22 +26,23 @@ const (
 // open handles the keys that show or hand on something more.
 func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	lane, turn, width, height, title := v.lane, v.turn, env.Width, env.Height, v.Title(env).String()
-	main, note := v.mainTurn(), env.AskNote(v.subject(), v.mainTurn())
+	main := v.mainTurn()
 	told := func() doc.Page { return lane.Story(story.MarkdownWidth, false) }
+	actions := []screen.Action{{Binding: screen.Write, Do: env.AskNote(v.subject(), main)}, {Binding: screen.Save, Do: screen.SavePage(v.run.Ref(), told)}}
 	switch {
 	case key.Matches(msg, enter):
 		return func() tea.Msg {
 			if lanes := lane.Subagents(turn); len(lanes) > 0 {
 				return screen.Enter{Lane: story.Joined(lanes)}
 			}
-			return screen.Read{Title: title, Note: note, Sheets: []story.Sheet{{Name: "the whole turn", Lines: lane.Turn(turn, story.View{Width: width - 2, Lines: wholeTurnLines})}}}
+			return screen.Read{Title: title, Actions: actions, Sheets: []story.Sheet{{Name: "the whole turn", Lines: lane.Turn(turn, story.View{Width: width - 2, Lines: wholeTurnLines})}}}
 		}
 	case key.Matches(msg, screen.Pager):
 		return func() tea.Msg { return screen.Page{Lines: lane.Turn(turn, story.View{Width: story.Unwrapped})} }
 	case key.Matches(msg, files):
 		return func() tea.Msg {
 			if sheets := lane.Files(main); sheets != nil {
-				return screen.Read{Title: fmt.Sprintf("%s · files after turn %d", lane.Detail.Run.Ref(), main), Sheets: sheets, Note: note}
+				return screen.Read{Title: fmt.Sprintf("%s · files after turn %d", lane.Detail.Run.Ref(), main), Sheets: sheets, Actions: actions}
 			}
 			return screen.Status{Text: "No file had been read or written by this turn."}
 		}
@@ -93,23 +94,12 @@ func (v *view) annotate(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	if v.lane == nil && v.err == nil {
 		return screen.Say("Still reading the transcript.")
 	}
-	latest := func(matches func(model.Note) bool) (model.Note, bool) {
-		for _, note := range slices.Backward(run.Notes) {
-			if matches(note) {
-				return note, true
-			}
-		}
-		return model.Note{}, false
-	}
 	switch {
 	case key.Matches(msg, screen.Undo):
-		if note, ok := latest(func(n model.Note) bool { return n.Turn == turn && !n.Orphaned }); ok {
-			return env.Retract(note)
-		}
-		return screen.Say("No note on this turn. The Notes tab lists them all.")
+		return env.RetractAt(run, turn)
 	case key.Matches(msg, mark):
-		if note, ok := latest(func(n model.Note) bool { return n.Turn == turn && n.Kind == model.NoteMark && !n.Orphaned }); ok {
-			return env.Retract(note)
+		if i := slices.IndexFunc(run.Notes, func(n model.Note) bool { return n.Turn == turn && n.Kind == model.NoteMark && !n.Orphaned }); i >= 0 {
+			return env.Retract(run.Notes[i])
 		}
 		return env.Annotate(run, model.Note{Kind: model.NoteMark, Turn: turn}, "Marked "+run.At(turn)+".")
 	case key.Matches(msg, screen.Write):

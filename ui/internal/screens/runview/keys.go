@@ -59,7 +59,7 @@ func (v *view) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		v.history = v.history[:len(v.history)-1]
 		return screen.Say("")
 	case key.Matches(msg, screen.Copy):
-		return screen.Send(screen.Share{Address: v.run.At(v.mainTurn())})
+		return screen.Send(screen.Share{Run: v.run, Turn: v.mainTurn()})
 	case key.Matches(msg, screen.Compare):
 		return screen.Send(screen.Beside{Run: v.run})
 	case key.Matches(msg, screen.Pick):

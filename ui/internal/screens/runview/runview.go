@@ -24,8 +24,8 @@ type view struct {
 	err  error
 	// wanted is where to go once the transcript is read.
 	wanted screen.Open
-	// reads counts requests, so that only the latest answer is taken.
-	reads int
+	// reads numbers the requests, and taken is the one on screen: the latest wins.
+	reads, taken int
 
 	turn, listTop, scroll int
 	// history holds the turns that jumps left, for esc.
@@ -104,7 +104,8 @@ func (v *view) Update(env *screen.Env, msg tea.Msg) tea.Cmd {
 			return v.read(env)
 		}
 	case opened:
-		if msg.owner == v && msg.read == v.reads {
+		if msg.owner == v && msg.read > v.taken {
+			v.taken = msg.read
 			return v.arrive(msg)
 		}
 	case matched:
