@@ -73,14 +73,26 @@ func (t terminal) isClean() terminal {
 	return t.await("0 1 0", "display-message", "-p", "#{alternate_on} #{cursor_flag} #{mouse_any_flag}")
 }
 
+// Each step has a process of its own: Bubble Tea 1.3 takes the terminal back without
+// ordering that against its resize listener, which the race detector would report.
 func TestTheRealProgramInATerminal(t *testing.T) {
-	term := inTerminal(t, "PAGER='sh -c \"grep hidden; read line </dev/tty\"'", "demo").awaits("persona read")
-	term.keys("Enter", "Enter", "v").awaits("STALE")
-	term.keys("o").isClean().awaits("hidden tests      failed").keys("Enter").awaits("STALE")
-	term.keys("C-z").isClean().awaits("Stopped").keys("fg; echo code $?", "Enter").awaits("STALE")
-	term.tmux("resize-window", "-x", "30", "-y", "5")
-	term.awaits("Too small").tmux("resize-window", "-x", "160", "-y", "48")
-	term.awaits("─ context").keys("C-c").isClean().awaits("code 0")
+	for name, step := range map[string]func(terminal){
+		"pager": func(term terminal) {
+			term.keys("o").isClean().awaits("hidden tests      failed").keys("Enter").awaits("STALE")
+		},
+		"suspend": func(term terminal) {
+			term.keys("C-z").isClean().awaits("Stopped").keys("fg; echo code $?", "Enter").awaits("STALE").keys("q").awaits("code 0")
+		},
+		"resize": func(term terminal) {
+			term.tmux("resize-window", "-x", "30", "-y", "5")
+			term.awaits("Too small").tmux("resize-window", "-x", "160", "-y", "48")
+			term.awaits("─ context").keys("C-c").isClean()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			step(inTerminal(t, `PAGER='sh -c "grep hidden; read line </dev/tty"'`, "demo").awaits("persona read").keys("Enter", "Enter", "v").awaits("STALE"))
+		})
+	}
 }
 
 func TestNoColor(t *testing.T) {
