@@ -85,6 +85,17 @@ func TestAComparisonIsNotedAndHandedOn(t *testing.T) {
 	}
 }
 
+func TestSavingFromADiffHasTheNoteJustWritten(t *testing.T) {
+	for _, keys := range []string{"cd", "vd"} {
+		t.Chdir(t.TempDir())
+		exploreAt(t, falseGreen).press(keys, "w", "the guard went", "enter", "s", "enter").shows("Saved")
+		names, _ := filepath.Glob("*.md") // The pattern is valid.
+		if saved, err := os.ReadFile(strings.Join(names, "")); !strings.Contains(string(saved), "the guard went") {
+			t.Errorf("after %s: saved %q, %v", keys, saved, err)
+		}
+	}
+}
+
 func TestPickAnyTwoRuns(t *testing.T) {
 	explore(t, demo.Campaign(), 160, 48).press("5", "p").shows("Picked go/merge-intervals:nu:0").
 		press("G", "c").shows("go/merge-intervals:nu:0 │ javascript/duration:kit:2")

@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -61,22 +62,36 @@ func New(run *model.Run, partners []*model.Run) screen.Screen {
 func (c *compare) read(env *screen.Env) tea.Cmd {
 	opener, runs, partner := env.Opener(), [2]*model.Run{c.run, c.partners[c.partner]}, c.partner
 	return func() tea.Msg {
-		a := new(aligned)
-		for i, run := range runs {
-			opened, err := opener(run)
-			if err != nil {
-				return loaded{c, partner, nil, errors.New(run.Ref() + ": " + err.Error())}
-			}
-			a.lanes[i] = opened.Main()
-			total := 0.0
-			for n := range a.lanes[i].Turns {
-				cost := opened.Run.TurnCost(n + 1)
-				total += cost.Value
-				a.spent[i] = append(a.spent[i], model.Figure{Value: total, Basis: cost.Basis})
-			}
+		a, err := alignRuns(opener, runs)
+		return loaded{c, partner, a, err}
+	}
+}
+
+func alignRuns(open func(*model.Run) (*story.Run, error), runs [2]*model.Run) (*aligned, error) {
+	a := new(aligned)
+	for i, run := range runs {
+		opened, err := open(run)
+		if err != nil {
+			return nil, errors.New(run.Ref() + ": " + err.Error())
 		}
-		a.pairs = align.Runs(a.lanes[0].Steps(), a.lanes[1].Steps())
-		return loaded{c, partner, a, nil}
+		a.lanes[i] = opened.Main()
+		total := 0.0
+		for n := range a.lanes[i].Turns {
+			cost := opened.Run.TurnCost(n + 1)
+			total += cost.Value
+			a.spent[i] = append(a.spent[i], model.Figure{Value: total, Basis: cost.Basis})
+		}
+	}
+	a.pairs = align.Runs(a.lanes[0].Steps(), a.lanes[1].Steps())
+	return a, nil
+}
+
+// told reads both runs again when it is called, for the notes written since.
+func (c *compare) told(env *screen.Env) func() doc.Page {
+	opener, runs, shown := env.Opener(), [2]*model.Run{c.run, c.partners[c.partner]}, c.aligned
+	return func() doc.Page {
+		fresh, _ := alignRuns(opener, runs) // If a file has gone, what is on screen will do.
+		return cmp.Or(fresh, shown).page()
 	}
 }
 
@@ -133,7 +148,7 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	c.move(screen.Move(msg, 0))
 	lanes, run := c.lanes, c.lanes[c.shown()].Detail.Run
 	turn := c.turn(c.row, c.shown())
-	note, save := env.AskNote(run, turn), screen.SavePage(lanes[0].Detail.Run.Ref()+" and "+lanes[1].Detail.Run.Ref(), c.page)
+	note, save := env.AskNote(run, turn), screen.SavePage(lanes[0].Detail.Run.Ref()+" and "+lanes[1].Detail.Run.Ref(), c.told(env))
 	switch {
 	case key.Matches(msg, screen.Left):
 		c.active = 0
@@ -153,7 +168,7 @@ func (c *compare) press(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, screen.Undo):
 		return env.RetractAt(run, turn)
 	case key.Matches(msg, screen.CopyAll):
-		return screen.CopyPage("the comparison", c.page)
+		return screen.CopyPage("the comparison", c.told(env))
 	case key.Matches(msg, open):
 		return screen.Send(screen.Open{Link: doc.To(run, turn)})
 	case key.Matches(msg, screen.Green):

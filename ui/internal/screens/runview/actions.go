@@ -27,7 +27,11 @@ const (
 func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	lane, turn, width, height, title := v.lane, v.turn, env.Width, env.Height, v.Title(env).String()
 	main := v.mainTurn()
-	told := func() doc.Page { return lane.Story(story.MarkdownWidth, false) }
+	reopen, run := env.Opener(), v.run
+	told := func() doc.Page {
+		fresh, _ := reopen(run) // For the notes written since. If the file has gone, what is on screen will do.
+		return cmp.Or(fresh, lane.Run).Story(story.MarkdownWidth, false)
+	}
 	actions := []screen.Action{{Binding: screen.Write, Do: env.AskNote(v.subject(), main)}, {Binding: screen.Save, Do: screen.SavePage(v.run.Ref(), told)}}
 	switch {
 	case key.Matches(msg, enter):
