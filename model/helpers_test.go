@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"testing/fstest"
 
 	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
@@ -28,36 +27,12 @@ const (
 
 func open(t *testing.T, files fs.FS, opts load.Options) *model.Campaign {
 	t.Helper()
-	source, err := load.OpenFS(files, "bench", opts)
-	return readAll(t, source, err)
-}
-
-func readAll(t *testing.T, source *load.Source, err error) *model.Campaign {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(source.Close)
-	if err := source.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return source.Snapshot()
-}
-
-// sharedPath is a path under the reference data, which is kept beside the repository.
-func sharedPath(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join("..", "..", "shared", "data", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("the reference data is not beside the repository: %v", err)
-	}
-	return path
+	return testload.FS(t, files, "bench", opts)
 }
 
 func openShared(t *testing.T, name, match string) *model.Campaign {
 	t.Helper()
-	source, err := load.Open([]string{sharedPath(t, name)}, load.Options{Match: match})
-	return readAll(t, source, err)
+	return testload.Path(t, testload.Shared(t, name), load.Options{Match: match})
 }
 
 func summarize(t *testing.T, c *fixture.Campaign) *model.Report {

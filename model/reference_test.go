@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 )
 
@@ -60,7 +61,7 @@ type truthRun struct {
 
 func TestTheLabsTruth(t *testing.T) {
 	var truth []truthRun
-	text, err := os.ReadFile(sharedPath(t, "lab/truth.json"))
+	text, err := os.ReadFile(testload.Shared(t, "lab/truth.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &truth)
 	}

@@ -93,13 +93,3 @@ func writeFile(t *testing.T, name, text string) string {
 	}
 	return path
 }
-
-// sharedData is a path in the outside test data, which is not part of the repository.
-func sharedData(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join("..", "..", "..", "shared", "data", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the outside test data is not beside the repository")
-	}
-	return path
-}

@@ -3,14 +3,16 @@ package main
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/benchtui/benchtui/internal/testload"
 )
 
 func TestARealFalseClaim(t *testing.T) {
-	path := sharedData(t, "real/lumen-flat/go-hard-with-lumen-raw.jsonl")
+	path := testload.Shared(t, "real/lumen-flat/go-hard-with-lumen-raw.jsonl")
 	benchtui(t, "show", path).exits(exitOK).prints("line 149 CONTRADICTED", "did not build", "its own script")
 }
 
 func TestTheExampleRulesAttributeARealWorkflow(t *testing.T) {
-	benchtui(t, "report", sharedData(t, "real/tdd-lab"), "--rules", filepath.Join("..", "..", "docs", "examples", "tdd.toml")).exits(exitOK).
+	benchtui(t, "report", testload.Shared(t, "real/tdd-lab"), "--rules", filepath.Join("..", "..", "docs", "examples", "tdd.toml")).exits(exitOK).
 		prints("red-green-refactor +", "declared green and failed the hidden tests")
 }

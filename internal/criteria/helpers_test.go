@@ -7,21 +7,14 @@ import (
 
 	"github.com/benchtui/benchtui/internal/criteria"
 	"github.com/benchtui/benchtui/internal/fixture"
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
 
 func open(t *testing.T, files fs.FS) *model.Campaign {
 	t.Helper()
-	source, err := load.OpenFS(files, "bench", load.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(source.Close)
-	if err := source.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return source.Snapshot()
+	return testload.FS(t, files, "bench", load.Options{})
 }
 
 // bench has three tasks, run twice by nu and by kit. nu always passes, in twelve turns.

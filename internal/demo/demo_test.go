@@ -7,21 +7,14 @@ import (
 	"testing"
 
 	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
 
 func open(t *testing.T) *model.Campaign {
 	t.Helper()
-	source, err := load.OpenFS(Campaign(), "demo", load.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(source.Close)
-	if err := source.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	c := source.Snapshot()
+	c := testload.FS(t, Campaign(), "demo", load.Options{})
 	if len(c.Runs) != 54 || len(c.Problems) > 0 {
 		t.Fatalf("%d runs, problems %v", len(c.Runs), c.Problems)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchtui/benchtui/internal/fixture"
 	"github.com/benchtui/benchtui/internal/record"
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
@@ -21,15 +22,7 @@ func campaign(t *testing.T) *model.Campaign {
 	c.Add(fixture.Run{Task: "go/b", Arm: "nu", Killed: true, Stream: fixture.NewStream("killed", "/w").Write("b.go", "package b")})
 	c.Add(fixture.Run{Task: "go/b", Arm: "kit", Lost: true, Stream: fixture.NewStream("lost", "/w").Say("Hm.")})
 	c.Add(fixture.Run{Task: "go/b", Arm: "kit", Index: 1, Success: true, Lost: true, Stream: fixture.NewStream("lost too", "/w").Say("Hm.")})
-	source, err := load.OpenFS(c.FS(), "bench", load.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(source.Close)
-	if err := source.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return source.Snapshot()
+	return testload.FS(t, c.FS(), "bench", load.Options{})
 }
 
 func wantJSON(t *testing.T, value any, parts ...string) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
@@ -42,15 +43,7 @@ func session(id, fields string) string {
 
 func snapshot(t testing.TB, files fs.FS) *model.Campaign {
 	t.Helper()
-	source, err := load.OpenFS(files, "test", load.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer source.Close()
-	if err := source.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return source.Snapshot()
+	return testload.FS(t, files, "test", load.Options{})
 }
 
 func asJSON(v any) string {

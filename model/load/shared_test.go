@@ -9,19 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model"
 	"github.com/benchtui/benchtui/model/load"
 )
-
-// shared is a folder of the sample data that is kept beside the repository.
-func shared(t *testing.T, name string) string {
-	t.Helper()
-	dir := filepath.Join("../../../shared/data", name)
-	if _, err := os.Stat(dir); err != nil {
-		t.Skip("the sample data is not in ../shared, beside the repository")
-	}
-	return dir
-}
 
 func hinted(t *testing.T, dir string) string {
 	t.Helper()
@@ -36,7 +27,7 @@ func TestRealFoldersOpenWithTheirTokens(t *testing.T) {
 		"codex/exec": {6, 106_753, 1_330}, "codex/rollout": {2, 6_078_310, 9_418}, "captures": {22, 1_391_818, 15_125},
 		"harbor": {15, 1_100_141, 30_278},
 	} {
-		c := read(t, shared(t, "real/"+name))
+		c := read(t, testload.Shared(t, "real/"+name))
 		prompt, output := 0.0, 0.0
 		for _, run := range c.Runs {
 			prompt, output = prompt+promptTokens(run), output+run.Tokens().Output.Value
@@ -48,7 +39,7 @@ func TestRealFoldersOpenWithTheirTokens(t *testing.T) {
 }
 
 func TestRealHarborJobsHaveTheirRewards(t *testing.T) {
-	c := read(t, shared(t, "real/harbor"))
+	c := read(t, testload.Shared(t, "real/harbor"))
 	passed, failed := c.Only((*model.Run).Passed).Runs, c.Only((*model.Run).Failed).Runs
 	if len(passed) != 7 || len(failed) != 8 || len(c.Arms()) != 9 || len(c.Problems) > 0 {
 		t.Errorf("got %s and %v", spell(c.Runs), c.Problems)
@@ -99,7 +90,7 @@ func TestRealStreamsAgreeWithTheirResultLines(t *testing.T) {
 	for name, streams := range map[string]int{"lumen": 49, "lumen-flat": 22, "skillpack": 9, "captures": 22, "harbor": 5} {
 		t.Run(name, func(t *testing.T) {
 			checked := 0
-			for _, run := range read(t, shared(t, "real/"+name)).Runs {
+			for _, run := range read(t, testload.Shared(t, "real/"+name)).Runs {
 				sum := run.Unattributed().Value
 				for turn := range run.Turns() {
 					sum += run.TurnCost(turn + 1).Value
@@ -128,7 +119,7 @@ func TestRealNamesSuggestAPattern(t *testing.T) {
 	for name, arms := range map[string]string{
 		"lumen-flat": "baseline with-lumen", "skillpack": "no_skill remotion_skill skillpack", "captures": "claude-clean claude-threads rho rust-code-agent-sdks",
 	} {
-		dir := shared(t, "real/"+name)
+		dir := testload.Shared(t, "real/"+name)
 		if c := open(t, load.Options{Match: hinted(t, dir)}, dir).Snapshot(); strings.Join(c.Arms(), " ") != arms || len(c.Problems) > 0 {
 			t.Errorf("%s: got %v and %v", name, c.Arms(), c.Problems)
 		}
@@ -142,14 +133,14 @@ func TestSampleCampaignsSurviveAPack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "copy")
-			must(t, os.CopyFS(dir, os.DirFS(shared(t, name))))
+			must(t, os.CopyFS(dir, os.DirFS(testload.Shared(t, name))))
 			roundTrip(t, dir, c.match, c.path)
 		})
 	}
 }
 
 func TestTheLabReplaysUnderFollow(t *testing.T) {
-	lab, all := os.DirFS(shared(t, "lab")), files{}
+	lab, all := os.DirFS(testload.Shared(t, "lab")), files{}
 	must(t, fs.WalkDir(lab, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || name == "truth.json" {
 			return err

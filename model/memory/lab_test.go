@@ -10,11 +10,10 @@ import (
 	"testing"
 
 	"github.com/benchtui/benchtui/classify"
+	"github.com/benchtui/benchtui/internal/testload"
 	"github.com/benchtui/benchtui/model/load"
 	"github.com/benchtui/benchtui/model/memory"
 )
-
-const lab = "../../../shared/data/lab"
 
 func recordFrom(t *testing.T, dir, path string) (*load.Source, *memory.Plan) {
 	source := must(load.Open([]string{path}, load.Options{}))
@@ -26,7 +25,7 @@ func recordFrom(t *testing.T, dir, path string) (*load.Source, *memory.Plan) {
 }
 
 // leaked comes from the lab's answer key, not from our own flags.
-func leaked(t *testing.T) (refs []string) {
+func leaked(t *testing.T, lab string) (refs []string) {
 	var truth []struct {
 		Ref   string
 		Flags []string
@@ -42,9 +41,7 @@ func leaked(t *testing.T) (refs []string) {
 }
 
 func TestLab(t *testing.T) {
-	if _, err := os.Stat(lab); err != nil {
-		t.Skip("the lab campaign is not beside this checkout:", err)
-	}
+	lab := testload.Shared(t, "lab")
 	dir, elsewhere := t.TempDir(), t.TempDir()
 	source, _ := recordFrom(t, dir, lab)
 	var pack bytes.Buffer
@@ -56,7 +53,7 @@ func TestLab(t *testing.T) {
 		equal(t, path, plan.Diff(), "")
 	}
 
-	graduated, waiting, leaks := 0, 0, leaked(t)
+	graduated, waiting, leaks := 0, 0, leaked(t, lab)
 	for _, a := range promote(t, dir).Associations {
 		t.Log(a.Pattern.Agent, a.Pattern.Stack, a.Pattern.ID, a.Proposed, a.Reason)
 		if a.Proposed {

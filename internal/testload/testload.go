@@ -1,0 +1,59 @@
+// Package testload opens campaigns for tests. Only tests import it.
+package testload
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/benchtui/benchtui/model"
+	"github.com/benchtui/benchtui/model/load"
+)
+
+// FS reads all of a campaign that is held in files.
+func FS(t testing.TB, files fs.FS, name string, opts load.Options) *model.Campaign {
+	t.Helper()
+	source, err := load.OpenFS(files, name, opts)
+	return readAll(t, source, err)
+}
+
+// Path reads all of a campaign on disk.
+func Path(t testing.TB, path string, opts load.Options) *model.Campaign {
+	t.Helper()
+	source, err := load.Open([]string{path}, opts)
+	return readAll(t, source, err)
+}
+
+func readAll(t testing.TB, source *load.Source, err error) *model.Campaign {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(source.Close)
+	if err := source.ReadAll(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return source.Snapshot()
+}
+
+// deepest is more folders than any package lies below the repository's top.
+const deepest = 8
+
+// Shared is a path in the reference data that is kept beside the repository.
+// It skips the test if that path is not there.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	top := "."
+	for range deepest {
+		if _, err := os.Stat(filepath.Join(top, "go.mod")); err == nil {
+			break
+		}
+		top = filepath.Join(top, "..")
+	}
+	path := filepath.Join(top, "..", "shared", "data", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("the reference data is not beside the repository: %v", err)
+	}
+	return path
+}
