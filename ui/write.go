@@ -142,12 +142,12 @@ func (o Output) Show(source *load.Source, address string) ([]transcript.Problem,
 	} else if err != nil {
 		return c.Problems, err
 	}
-	page := opened.Story(o.width()-2, o.Format == "text")
-	if err = opened.Run.CheckTurn(turn); err == nil && turn > 0 {
-		page = opened.TurnPage(turn, o.width()-2)
-	}
-	if err == nil {
-		err = o.page(page)
+	switch err = opened.Run.CheckTurn(turn); {
+	case err != nil:
+	case turn > 0:
+		err = o.page(opened.TurnPage(turn, o.width()-2))
+	default:
+		err = o.page(opened.Story(o.width()-2, o.Format == "text"))
 	}
 	return slices.Concat(c.Problems, opened.Session.Problems), err
 }

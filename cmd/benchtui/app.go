@@ -41,6 +41,10 @@ type app struct {
 	rules                                               []string
 	ascii, follow                                       bool
 
+	// ruleSet and priceTable are read once, however many campaigns a command opens.
+	ruleSet    *classify.Rules
+	priceTable *model.Prices
+
 	// opened has each source, with the command that opens it again.
 	opened []ui.Exploration
 }
@@ -104,21 +108,27 @@ func (a *app) loadRules() (*classify.Rules, error) {
 	return classify.NewRules(files...)
 }
 
+func (a *app) loadPrices() (_ *model.Prices, err error) {
+	text := ""
+	if a.prices != "" {
+		if text, err = textio.ReadPath(a.prices); err != nil {
+			return nil, err
+		}
+	}
+	return model.NewPrices(a.prices, text)
+}
+
 // open reads a campaign's rows, and no transcript yet.
 func (a *app) open(paths []string) (source *load.Source, err error) {
-	opts, prices := load.Options{Match: a.match, Follow: a.follow, Stdin: a.stdin, Notes: notes.Open(a.notes)}, ""
-	if a.prices != "" {
-		prices, err = textio.ReadPath(a.prices)
+	if a.ruleSet == nil {
+		if a.priceTable, err = a.loadPrices(); err != nil {
+			return nil, err
+		}
+		if a.ruleSet, err = a.loadRules(); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil {
-		opts.Prices, err = model.NewPrices(a.prices, prices)
-	}
-	if err == nil {
-		opts.Rules, err = a.loadRules()
-	}
-	if err != nil {
-		return nil, err
-	}
+	opts := load.Options{Match: a.match, Follow: a.follow, Stdin: a.stdin, Notes: notes.Open(a.notes), Rules: a.ruleSet, Prices: a.priceTable}
 	if _, absent := os.Stat(demoPath); paths == nil || absent != nil && slices.Equal(paths, []string{demoPath}) {
 		source, err = load.OpenFS(demo.Campaign(), demoName, opts)
 	} else {
