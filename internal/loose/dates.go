@@ -12,6 +12,9 @@ import (
 // ErrNotDate is for text that holds no day at all.
 var ErrNotDate = errors.New("not a date such as 2026-04-02")
 
+// SessionID finds a session's id, such as sess-20260402-0930-review.
+var SessionID = regexp.MustCompile(`(?i)\bsess-[\pL\pN._~-]*[\pL\pN]`)
+
 var (
 	yearFirst = regexp.MustCompile(`(?:^|\D)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:\D|$)`)
 	compact   = regexp.MustCompile(`(?:^|\D)(\d{4})(\d\d)(\d\d)(?:\D|$)`)

@@ -57,7 +57,7 @@ func (d *draft) figures() (n int) {
 
 // isEntry tells a log from other prose that happens to say "commits: 3".
 func (d *draft) isEntry() bool {
-	named := d.has(idField) || sessionForm.MatchString(d.title)
+	named := d.has(idField) || loose.SessionID.MatchString(d.title)
 	return d.figures() >= 2 || d.figures() == 1 && (named || d.title != "") || named && (d.has(typeField) || d.has(modeField))
 }
 
@@ -65,7 +65,7 @@ func (d *draft) isEntry() bool {
 func (d *draft) endsBefore(f field, value string, ruled bool) bool {
 	switch {
 	case f == idField:
-		titled := sessionForm.FindString(d.title)
+		titled := loose.SessionID.FindString(d.title)
 		return d.has(idField) || titled != "" && d.figures() > 0 && !strings.EqualFold(titled, parseText(value))
 	case f == dateField && d.title == "":
 		return d.has(f) && d.figures() > 0
@@ -218,11 +218,11 @@ func (d *draft) entry(file string) *Entry {
 
 // identify takes the id and the date from their fields, else the heading, else the file's name.
 func (d *draft) identify(e *Entry, stem string) {
-	e.SessionID = cmp.Or(d.text(idField, parseText), sessionForm.FindString(unescape(d.title)), sessionForm.FindString(stem), tidy(stem), "unnamed")
+	e.SessionID = cmp.Or(d.text(idField, parseText), loose.SessionID.FindString(unescape(d.title)), loose.SessionID.FindString(stem), tidy(stem), "unnamed")
 	stamped, clock := loose.Stamp(e.SessionID)
 	filed, _ := loose.Day(stem, stamped) // A file's name need not hold a date.
 	hint := cmp.Or(stamped, filed)
-	titled, err := loose.Day(sessionForm.ReplaceAllString(d.title, ""), hint)
+	titled, err := loose.Day(loose.SessionID.ReplaceAllString(d.title, ""), hint)
 	e.Date = settle(d, dateField, func(text string) (time.Time, error) {
 		if loose.Missing(bare(text)) {
 			return time.Time{}, nil

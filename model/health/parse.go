@@ -38,7 +38,6 @@ type row struct {
 var (
 	headingForm = regexp.MustCompile(`^#{1,6}(?:\s+|$)`)
 	bulletForm  = regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`)
-	sessionForm = regexp.MustCompile(`(?i)\bsess-[\pL\pN._~-]*[\pL\pN]`)
 	spaces      = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 )
 
@@ -55,7 +54,7 @@ func parseLog(file, text string) ([]*Entry, []transcript.Problem) {
 		if d.isEntry() {
 			entries = append(entries, d.entry(file))
 			p.problems = append(p.problems, d.problems...)
-		} else if sessionForm.MatchString(d.title) {
+		} else if loose.SessionID.MatchString(d.title) {
 			p.problems = append(p.problems, transcript.Problem{Line: d.line, Message: "this entry has no field that can be read; it is left out"})
 		}
 	}
@@ -88,7 +87,7 @@ func isDivider(text string) bool {
 
 func (p *parser) heading(title string) {
 	switch folded := loose.Fold(title); {
-	case sessionForm.MatchString(title), strings.Contains(folded, "metabolism"):
+	case loose.SessionID.MatchString(title), strings.Contains(folded, "metabolism"):
 		p.drafts = append(p.drafts, &draft{title: title, line: p.line})
 		p.open("", nil)
 	case strings.Contains(folded, "agent"):

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -76,7 +75,7 @@ func (s *Source) Following() bool { return s.opts.Follow }
 func (s *Source) Fingerprints() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	place, _ := filepath.Abs(s.roots[0].dir) // On failure, only the row identifies it.
+	place := absolute(s.roots[0].dir)
 	if s.listing.firstRow == "" {
 		return []string{fingerprint(place, s.roots[0].entry)}
 	}

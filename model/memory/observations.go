@@ -49,7 +49,6 @@ func (b *block) validations() int {
 
 var (
 	heading     = regexp.MustCompile(`^(#{2,6})\s+(.*?)(?:\s+(?:—|–|--?)\s+(.*))?$`)
-	sessionID   = regexp.MustCompile(`(?i)\bsess-[\pL\pN._~-]*[\pL\pN]`)
 	dateLike    = regexp.MustCompile(`\d[-/.]\d\d?[-/.]\d`)
 	fieldLine   = regexp.MustCompile(`^(?:[-*+]\s+)?([^:]{1,40}):(?:\*\*)?(.*)$`)
 	runMark     = regexp.MustCompile(`^<!-- benchtui (\d+) run ([0-9a-f]+) -->$`)
@@ -123,13 +122,13 @@ func parseObservations(text, file string) ([]block, error) {
 // headed reads "DATE — SESSION", in either order. A session's id may stand in for the date, or settle it.
 func headed(first, second string) (b block) {
 	title := first + " " + second
-	id := sessionID.FindString(title)
+	id := loose.SessionID.FindString(title)
 	stamped, _ := loose.Stamp(id)
 	b.Address = cmp.Or(strings.Trim(second, "`"), id)
-	date, err := loose.Day(sessionID.ReplaceAllString(first, ""), stamped)
+	date, err := loose.Day(loose.SessionID.ReplaceAllString(first, ""), stamped)
 	// A run's address is in backticks, and may hold a date that is not the run's.
 	if errors.Is(err, loose.ErrNotDate) && !strings.HasPrefix(second, "`") {
-		if date, err = loose.Day(sessionID.ReplaceAllString(second, ""), stamped); err == nil {
+		if date, err = loose.Day(loose.SessionID.ReplaceAllString(second, ""), stamped); err == nil {
 			b.Address = strings.Trim(first, "`")
 		}
 	}

@@ -32,7 +32,8 @@ func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 		fresh, _ := reopen(run) // For the notes written since. If the file has gone, what is on screen will do.
 		return cmp.Or(fresh, lane.Run).Story(story.MarkdownWidth, false)
 	}
-	actions := []screen.Action{{Binding: screen.Write, Do: env.AskNote(v.subject(), main)}, {Binding: screen.Save, Do: screen.SavePage(v.run.Ref(), told)}}
+	save := screen.SavePage(v.run.Ref(), told)
+	actions := []screen.Action{{Binding: screen.Write, Do: env.AskNote(v.subject(), main)}, {Binding: screen.Save, Do: save}}
 	switch {
 	case key.Matches(msg, enter):
 		return func() tea.Msg {
@@ -55,7 +56,7 @@ func (v *view) open(env *screen.Env, msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, screen.CopyAll):
 		return screen.CopyPage("the run's story", told)
 	case key.Matches(msg, screen.Save):
-		return screen.SavePage(v.run.Ref(), told)
+		return save
 	}
 	return nil
 }
